@@ -1,0 +1,29 @@
+/* From a word to a release, by the server's index and manifests and the table of old releases. */
+#pragma once
+
+#include "base/report.h"
+#include "catalog/release.h"
+
+struct resolver {
+    const char *cache;    /* the root's cache folder; it may be absent or read-only */
+    const char *platform; /* "linux-x86_64" */
+    bool refresh;         /* fetch manifests again, even when they are in the cache */
+    const struct reporter *reporter;
+};
+
+/*
+ * The highest release that `value` ("12", "12.4.1", "latest") means on the platform. For an
+ * add-on, `toolkit` picks the variant; for the toolkit it is NULL. An exact release needs no
+ * index. One that does not exist is ERROR_MISSING and the hint lists those that do; a server
+ * that does not answer is ERROR_UNREACHABLE.
+ */
+int resolve_release(const struct resolver *resolver, enum product product, const char *value,
+                    const struct version *toolkit, struct release *out, struct error *err);
+
+/* The releases that can be installed, from old to new. With `toolkit`, those that serve it. */
+int resolve_list(const struct resolver *resolver, enum product product,
+                 const struct version *toolkit, struct strlist *out, struct error *err);
+
+/* The release that a runfile or cuDNN archive on this machine holds, with that one package. */
+int resolve_file(const struct resolver *resolver, const char *path, struct release *out,
+                 struct error *err);

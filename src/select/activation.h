@@ -1,0 +1,13 @@
+/* Applies a plan to an environment, with a record that lets a later process take it out again. */
+#pragma once
+
+#include "select/plan.h"
+
+/* `base` with the plan applied, other toolkits' folders set aside, and the record in VAR_UNDO. */
+struct env activation_apply(const struct env *base, const struct plan *plan);
+
+/*
+ * Takes out what the record says was put in, and what another tool saved from an earlier
+ * activation and has since restored. What the user changed meanwhile stays.
+ */
+struct env activation_undo(const struct env *env, const struct strlist *roots);

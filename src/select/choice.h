@@ -1,0 +1,48 @@
+/* Which words are in force, and who set them. The first source supplies them all. */
+#pragma once
+
+#include "select/context.h"
+#include "select/words.h"
+
+#define PIN_NAME ".cuda-version"
+
+enum {
+    PIN_LIMIT = 64 * 1024
+};
+
+/* In order of precedence. */
+enum source {
+    SOURCE_ARGUMENTS,
+    SOURCE_VARIABLE,
+    SOURCE_PIN,
+    SOURCE_PYTHON, /* the active virtualenv or conda environment */
+    SOURCE_PARENT, /* the pin that a parent process activated */
+    SOURCE_GLOBAL,
+    SOURCE_NONE, /* the toolkit is `system` */
+};
+
+struct choice {
+    struct words words; /* always with a toolkit */
+    enum source source;
+    const char *file;  /* that holds the words; NULL for the other sources */
+    const char *rival; /* the nvcc ahead of the shims that made the global choice stand aside */
+};
+
+/* A source that cannot be read is an error, never a reason to try the next. */
+int choice_find(const struct context *context, struct choice *out, struct error *err);
+
+/* Words with a toolkit stand alone; words without one extend the choice in force. */
+int choice_extend(const struct context *context, const struct words *given, struct choice *out,
+                  struct error *err);
+
+/* The words of a pin or of the global file. An absent file is ERROR_MISSING. */
+int choice_read(const char *file, struct words *out, struct error *err);
+
+/* The nearest pin at or above the working folder, or NULL. */
+const char *choice_nearest_pin(const struct context *context);
+
+/* The global file of the first root that has one, or NULL. */
+const char *choice_global_file(const struct context *context);
+
+/* "set by ~/project/.cuda-version" and the like. */
+NEVER_NULL const char *choice_origin(const struct choice *choice);

@@ -1,0 +1,15 @@
+/* What a selection starts from: this process's environment, folder and roots. */
+#pragma once
+
+#include "base/error.h"
+#include "select/env.h"
+
+struct context {
+    struct env inherited; /* as the process got it */
+    struct env base;      /* the same with any earlier activation taken out */
+    struct strlist roots;
+    const char *root;   /* the user's own: the only one that is written to */
+    const char *folder; /* the physical working folder; NULL when it has been removed */
+};
+
+int context_load(struct context *context, struct error *err);

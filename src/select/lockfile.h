@@ -1,0 +1,52 @@
+/*
+ * `.cuda-version.lock`: the exact releases behind a pin and the hash of every archive.
+ *
+ *     format 1
+ *     release cuda 12.4.1
+ *     release cudnn 8.9.7
+ *     archive cuda linux-x86_64 cuda_nvcc SHA256
+ */
+#pragma once
+
+#include "select/choice.h"
+#include "select/prefix.h"
+
+#define LOCKFILE_SUFFIX ".lock"
+
+struct locked_archive {
+    enum product product;
+    const char *platform;
+    const char *component;
+    const char *sha256;
+};
+
+struct lockfile {
+    const char *path;                   /* NULL when there is no lock */
+    const char *release[PRODUCT_COUNT]; /* NULL where the pin has no such word */
+    struct {
+        LIST_OF(struct locked_archive);
+    } archives;
+};
+
+/* Accepts comments, CRLF and a BOM. */
+int lockfile_parse(const char *bytes, size_t length, struct lockfile *out, struct error *err);
+
+/* The file's text, in a stable order. */
+NEVER_NULL const char *lockfile_text(const struct lockfile *lock);
+
+/*
+ * The lock beside the choice's pin; `out->path` is NULL when there is none. A lock that no
+ * longer fits the pin is an error.
+ */
+int lockfile_load(const struct choice *choice, struct lockfile *out, struct error *err);
+
+/* The choice's words with the locked releases in place of the pin's prefixes. */
+struct words lockfile_words(const struct lockfile *lock, const struct words *words);
+
+/* ERROR_MISMATCH unless the lock leaves the product free or lists this hash for the component. */
+int lockfile_check(const struct lockfile *lock, enum product product, const char *component,
+                   const char *sha256, struct error *err);
+
+/* lockfile_check for each archive that a prefix was made from. */
+int lockfile_check_prefix(const struct lockfile *lock, const struct prefix *prefix,
+                          struct error *err);

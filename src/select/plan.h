@@ -1,0 +1,34 @@
+/* What a selection means for the environment. Shims, hooks, `exec`, `env` and modules use it. */
+#pragma once
+
+#include "select/selection.h"
+
+enum step_kind {
+    STEP_SET,      /* for a list: goes ahead of what is there, after the plan's earlier steps */
+    STEP_OVERRIDE, /* only when the variable has a value */
+    STEP_DEFAULT,  /* only when it has none */
+};
+
+struct step {
+    enum variable variable;
+    enum step_kind kind;
+    const char *value; /* one element, for a list */
+};
+
+struct plan {
+    LIST_OF(struct step);
+};
+
+enum plan_flags {
+    PLAN_REAL_BIN = 1 << 0,  /* the toolkit's own bin goes first on PATH, in place of the shims */
+    PLAN_NO_LOADER = 1 << 1, /* for a compiler, which starts none of the user's programs */
+};
+
+struct plan plan_make(const struct context *context, const struct selection *selection,
+                      unsigned flags);
+
+/* For a choice that cannot be used: makes builds fail at once. `choice` may have no words. */
+struct plan plan_for_fault(const struct context *context, const struct choice *choice);
+
+/* Whether the selection's libraries go on LD_LIBRARY_PATH. */
+bool plan_uses_loader(const struct context *context, const struct selection *selection);

@@ -1,0 +1,16 @@
+/* The Python installations in reach of a folder, found without running any. */
+#pragma once
+
+#include "select/context.h"
+
+/* The active virtualenv, else the active conda environment, else NULL. */
+const char *python_active_environment(void);
+
+/* Their prefixes, the likeliest first. Some may not exist. */
+struct strlist python_prefixes(const struct context *context);
+
+/* The package folders of one prefix. */
+struct strlist python_sites(const char *prefix);
+
+/* The first prefix in reach that has CUDA libraries of its own, or NULL. */
+const char *python_with_cuda(const struct context *context);

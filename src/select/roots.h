@@ -1,0 +1,27 @@
+/* Where toolkits are kept: the user's own root, then the shared ones. */
+#pragma once
+
+#include "base/error.h"
+#include "base/str.h"
+
+#define ROOT_VERSIONS "versions"
+#define ROOT_SHIMS "shims"
+#define ROOT_HOSTS "hosts"
+#define ROOT_CACHE "cache"
+#define ROOT_GLOBAL "version"
+
+/* The file that tells a shims folder from any other folder on PATH. */
+#define SHIMS_MARK ".cudaenv-shims"
+
+/* Where the shim is installed, below the prefix that holds bin/cudaenv. */
+#define SHIM_PROGRAM "libexec/cudaenv/cudaenv-shim"
+
+/*
+ * Absolute paths, the user's own first. Other machines than x86-64 use a folder below each root,
+ * named as `uname -m` does, so that one home can serve them all. With CUDAENV_ROOT unset, the
+ * root that the running program lies in is shared, so cron jobs and images need only PATH.
+ */
+int roots_find(struct strlist *roots, struct error *err);
+
+/* Whether `path` lies in a prefix or a host compiler of one of the roots. */
+bool roots_hold(const struct strlist *roots, const char *path);

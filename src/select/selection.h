@@ -1,0 +1,40 @@
+/* A choice resolved against what is installed. */
+#pragma once
+
+#include "select/choice.h"
+#include "select/prefix.h"
+
+struct selection {
+    struct choice choice;
+    struct prefix prefix[PRODUCT_COUNT]; /* `path` is NULL where not selected; all, for `system` */
+    const char *host; /* the folder of the chosen gcc and g++; NULL for the default compiler */
+};
+
+/*
+ * Obeys the pin's lock. Something that is not installed is ERROR_MISSING, with the command that
+ * fixes it; nothing else is ever taken in its place.
+ */
+int selection_resolve(const struct context *context, const struct choice *choice,
+                      struct selection *out, struct error *err);
+
+/* choice_find, then selection_resolve. */
+int selection_find(const struct context *context, struct selection *out, struct error *err);
+
+static inline bool selection_is_system(const struct selection *selection)
+{
+    return !selection->prefix[PRODUCT_CUDA].path;
+}
+
+/* The words that select exactly these prefixes, from any folder. */
+struct words selection_exact_words(const struct selection *selection);
+
+/* The real program behind a shim, or an error that lists the toolkits that have it. */
+int selection_tool(const struct context *context, const struct selection *selection,
+                   const char *tool, const char **path, struct error *err);
+
+/* In ROOT_HOSTS: "gcc-11" holds a compiler, and "cuda-11.8.0" links to the one for a toolkit. */
+#define HOST_COMPILER_PREFIX "gcc-"
+#define HOST_CHOICE_PREFIX "cuda-"
+
+/* The folder called `name` in the first root where its compiler is there to run, or NULL. */
+const char *selection_host(const struct strlist *roots, const char *name);
