@@ -1,0 +1,26 @@
+/* Where files come from: NVIDIA's server, or the URL or folder that CUDAENV_MIRROR names. */
+#pragma once
+
+#include "base/error.h"
+
+/* One of `url` and `file` is set. */
+struct location {
+    const char *url;   /* may hold a password: for libcurl alone */
+    const char *file;  /* absolute */
+    const char *shown; /* for messages */
+};
+
+bool server_is_mirror(void);
+
+/* The server's base without a user name or password, for messages and receipts. */
+NEVER_NULL const char *server_shown(void);
+
+/*
+ * Finds `path` below the server's base; an absolute one is the user's own file. `url` is NULL, or
+ * where NVIDIA keeps the file instead; a mirror overrides it. A mirror that is neither a usable
+ * URL nor a folder is an error.
+ */
+int server_locate(const char *path, const char *url, struct location *out, struct error *err);
+
+/* Fails with ERROR_MISSING: the server does not have what `location` names. */
+int server_lacks(const struct location *location, struct error *err);
