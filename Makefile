@@ -29,7 +29,7 @@ PROGRAM := $(BUILD)/bin/cudaenv
 SHIM := $(BUILD)/libexec/cudaenv/cudaenv-shim
 LIBRARY := $(BUILD)/libcudaenv.a
 
-.PHONY: all unit clean
+.PHONY: all unit clean print-compile-flags
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -39,6 +39,9 @@ unit: $(UNIT_TESTS)
 
 clean:
 	rm -rf $(BUILD)
+
+print-compile-flags:
+	$(info $(LANGUAGE) $(PACKAGE_CFLAGS))
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)

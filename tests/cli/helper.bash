@@ -1,0 +1,30 @@
+# `load helper` gives each test an empty home and a small mirror. See docs/testing.md.
+# shellcheck disable=SC2034 # test files read these variables
+
+# shellcheck source=tests/support/sandbox.bash
+source "${BASH_SOURCE[0]%/*}/../support/sandbox.bash"
+scrub_environment
+
+# A file with a setup of its own calls this first, and common_teardown last in its own teardown.
+common_setup() {
+    enter_sandbox
+    ROOT=$(machine_root "$HOME/.cudaenv")
+    MIRROR=$BATS_SUITE_TMPDIR/mirror
+    once "$MIRROR.made" support_python "$SUPPORT/mirror.py" "$MIRROR"
+    export CUDAENV_MIRROR=$MIRROR
+}
+
+# All tests read one mirror. This switches to a copy that the test may change.
+own_mirror() {
+    cp -a "$MIRROR" "$SANDBOX/mirror"
+    MIRROR=$SANDBOX/mirror
+    export CUDAENV_MIRROR=$MIRROR
+}
+
+# fake_program NAME SCRIPT: puts a shell script first on PATH.
+fake_program() {
+    mkdir -p "$SANDBOX/bin"
+    printf '#!/bin/sh\n%s\n' "$2" >"$SANDBOX/bin/$1"
+    chmod +x "$SANDBOX/bin/$1"
+    [[ :$PATH: == *":$SANDBOX/bin:"* ]] || PATH=$SANDBOX/bin:$PATH
+}
