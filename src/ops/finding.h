@@ -1,0 +1,35 @@
+/* What a check has to say: one sentence, how much it matters, and the way out. */
+#pragma once
+
+#include "select/choice.h"
+
+enum severity {
+    SEVERITY_OK,
+    SEVERITY_NOTE,    /* worth knowing; nothing is wrong */
+    SEVERITY_WARNING, /* some builds or programs will fail */
+    SEVERITY_FAULT,   /* the usual ones will */
+};
+
+struct finding {
+    enum severity severity;
+    const char *check; /* a stable name for scripts: "driver" */
+    const char *message;
+    const char *fix; /* NULL for none; has the command in backquotes */
+};
+
+struct findings {
+    LIST_OF(struct finding);
+};
+
+PRINTF_LIKE(4, 5)
+void finding_add(struct findings *findings, enum severity severity, const char *check,
+                 const char *format, ...);
+
+/* Gives the last finding its fix. */
+PRINTF_LIKE(2, 3) void finding_fix(struct findings *findings, const char *format, ...);
+
+/*
+ * The command that installs `words` and puts them where `choice` came from. With no choice, the
+ * one that only installs them.
+ */
+NEVER_NULL const char *finding_switch(const struct choice *choice, const char *words);

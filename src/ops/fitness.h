@@ -1,0 +1,15 @@
+/* Whether this machine's driver and GPUs can run what a toolkit builds. */
+#pragma once
+
+#include "base/report.h"
+#include "ops/finding.h"
+
+/*
+ * Adds the findings about the driver and each GPU. `release` has no parts when there is no
+ * toolkit to compare with. `choice` is where it came from, and may be NULL.
+ */
+void fitness_check(const struct version *release, const struct choice *choice,
+                   struct findings *findings);
+
+/* Reports the warnings and faults among them. A machine with no GPU has none. */
+void fitness_warn(const struct version *release, const struct reporter *reporter);
