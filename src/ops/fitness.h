@@ -3,6 +3,7 @@
 
 #include "base/report.h"
 #include "ops/finding.h"
+#include "select/version.h"
 
 /*
  * Adds the findings about the driver and each GPU. `release` has no parts when there is no
