@@ -19,3 +19,9 @@ struct component_request {
 int profile_choose(const struct strlist *offered, const struct version *release,
                    const struct component_request *request, struct strlist *chosen,
                    struct error *err);
+
+/* Whether the component belongs to the driver, so that no request can pick it. */
+bool profile_is_driver(const char *component);
+
+/* Whether nvcc cannot compile without the component. */
+bool profile_is_essential(const char *component);

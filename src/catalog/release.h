@@ -4,6 +4,15 @@
 #include "select/product.h"
 #include "select/version.h"
 
+#define PLATFORM_X86 "linux-x86_64"
+#define PLATFORM_SBSA "linux-sbsa"
+#define PLATFORM_JETSON "linux-aarch64"
+#define PLATFORM_POWER "linux-ppc64le"
+#define PLATFORMS PLATFORM_X86 " " PLATFORM_SBSA " " PLATFORM_JETSON " " PLATFORM_POWER
+
+/* The only component of a toolkit that comes as a runfile. */
+#define COMPONENT_RUNFILE "cuda_runfile"
+
 enum package_kind {
     PACKAGE_ARCHIVE, /* a tar file with one top folder: a redistributable, or an old cuDNN */
     PACKAGE_RUNFILE, /* a whole toolkit in a makeself archive */
@@ -28,7 +37,7 @@ struct release {
     enum product product;
     struct version version;
     struct version variant;   /* as in struct prefix */
-    const char *platform;     /* "linux-x86_64" */
+    const char *platform;     /* whose archives these are: a Jetson may get PLATFORM_SBSA */
     const char *manifest;     /* its path below the server's base; NULL for a release with none */
     struct packages packages; /* in name order */
 };

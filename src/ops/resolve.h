@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/report.h"
-#include "catalog/release.h"
+#include "catalog/manifest.h"
 
 struct resolver {
     const char *cache;    /* the root's cache folder; it may be absent or read-only */
@@ -20,10 +20,21 @@ struct resolver {
 int resolve_release(const struct resolver *resolver, enum product product, const char *value,
                     const struct version *toolkit, struct release *out, struct error *err);
 
-/* The releases that can be installed, from old to new. With `toolkit`, those that serve it. */
+/* The same, and the manifest that the release came from, which has the other platforms too. */
+int resolve_manifest(const struct resolver *resolver, enum product product, const char *value,
+                     const struct version *toolkit, struct manifest *manifest, struct release *out,
+                     struct error *err);
+
+/*
+ * The releases that can be installed, from old to new. With `toolkit`, those that serve it.
+ * Without the server's index they are the old releases alone, and a warning says so.
+ */
 int resolve_list(const struct resolver *resolver, enum product product,
                  const struct version *toolkit, struct strlist *out, struct error *err);
 
-/* The release that a runfile or cuDNN archive on this machine holds, with that one package. */
+/*
+ * The release that a runfile or cuDNN archive on this machine holds, with that one package. Its
+ * hash is the one in PATH.sha256, else NVIDIA's if the table of old releases has it, else NULL.
+ */
 int resolve_file(const struct resolver *resolver, const char *path, struct release *out,
                  struct error *err);

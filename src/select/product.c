@@ -3,7 +3,7 @@
 const struct product_info products[PRODUCT_COUNT] = {
     [PRODUCT_CUDA] = { "cuda", "CUDA", NULL, { VAR_CUDA_HOME, VAR_CUDA_PATH } },
     [PRODUCT_CUDNN] = { "cudnn", "cuDNN", "cudnn", { VAR_CUDNN_ROOT, VAR_CUDNN_HOME } },
-    [PRODUCT_NCCL] = { "nccl", "NCCL", "libnccl", { VAR_NCCL_ROOT, VAR_NCCL_HOME } },
+    [PRODUCT_NCCL] = { "nccl", "NCCL", "nccl", { VAR_NCCL_ROOT, VAR_NCCL_HOME } },
     [PRODUCT_CUTENSOR] = { "cutensor",
                            "cuTENSOR",
                            "libcutensor",
