@@ -6,6 +6,7 @@ PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+INSTALL ?= install
 
 # The shim's own compiler and flags: it starts fastest when it is static.
 SHIM_CC ?= $(CC)
@@ -16,36 +17,61 @@ PACKAGES := libcurl libarchive libcrypto liblzma jansson
 PACKAGE_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 PACKAGE_LIBS ?= $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 
+# A folder with include/lzma.h and lib/liblzma.a, to use in place of the system's liblzma. Its
+# symbols stay hidden, or a shared libarchive would call a mix of the two.
+ifdef LZMA_PREFIX
+LZMA_CFLAGS := -isystem $(LZMA_PREFIX)/include
+LZMA_LIBS := $(LZMA_PREFIX)/lib/liblzma.a -Wl,--exclude-libs,liblzma.a
+endif
+
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCUDAENV_VERSION='"$(VERSION)"' -Isrc \
 	-pthread -Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
-LIBS = $(PACKAGE_LIBS) -pthread -ldl
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections -o $@ $^ $(LZMA_LIBS) $(PACKAGE_LIBS) -pthread -ldl
 
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out src/cli/main.c,$(wildcard src/*/*.c)))
 SHIM_OBJECTS := $(patsubst %.c,$(BUILD)/shim-obj/%.o,$(wildcard shims/*.c src/select/*.c src/base/*.c))
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
-SHELL_FILES := $(patsubst shims/%,$(BUILD)/share/cudaenv/%,$(wildcard shims/hook.*))
 
 PROGRAM := $(BUILD)/bin/cudaenv
 SHIM := $(BUILD)/libexec/cudaenv/cudaenv-shim
 LIBRARY := $(BUILD)/libcudaenv.a
+MAN_PAGE := $(BUILD)/share/man/man1/cudaenv.1
+HOOKS := $(patsubst shims/%,$(BUILD)/share/cudaenv/%,$(wildcard shims/hook.*))
+BASH_COMPLETION := $(BUILD)/share/bash-completion/completions/cudaenv
+ZSH_COMPLETION := $(BUILD)/share/zsh/site-functions/_cudaenv
+FISH_COMPLETION := $(BUILD)/share/fish/vendor_completions.d/cudaenv.fish
+COMPLETIONS := $(if $(wildcard completions/*),$(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION))
 
-.PHONY: all unit clean print-compile-flags
+# What writes the man page. A cross build names a native cudaenv, or an emulator and the program.
+RUN_CUDAENV ?= $(PROGRAM)
+
+INSTALLED_PROGRAMS := $(patsubst $(BUILD)/%,%,$(PROGRAM) $(SHIM))
+INSTALLED_DATA := $(patsubst $(BUILD)/%,%,$(HOOKS) $(COMPLETIONS) $(MAN_PAGE))
+
+.PHONY: all install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(PROGRAM) $(SHIM) $(SHELL_FILES)
+all: $(PROGRAM) $(SHIM) $(HOOKS) $(COMPLETIONS)
 
-unit: $(UNIT_TESTS)
+install: all $(MAN_PAGE)
+	for file in $(INSTALLED_PROGRAMS); do \
+		$(INSTALL) -D -m 755 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
+	for file in $(INSTALLED_DATA); do \
+		$(INSTALL) -D -m 644 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
+
+uninstall:
+	cd "$(DESTDIR)$(PREFIX)" && rm -f $(INSTALLED_PROGRAMS) $(INSTALLED_DATA) && \
+		rm -df libexec/cudaenv share/cudaenv
+
+dist:
+	+packaging/make-dist $(BUILD) $(VERSION)
 
 clean:
 	rm -rf $(BUILD)
 
-print-compile-flags:
-	$(info $(LANGUAGE) $(PACKAGE_CFLAGS))
-
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(LANGUAGE) $(LZMA_CFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/shim-obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -57,17 +83,22 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 
 $(PROGRAM): $(BUILD)/obj/src/cli/main.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ $(LIBS) -o $@
+	$(LINK)
 
 $(SHIM): $(SHIM_OBJECTS)
 	@mkdir -p $(@D)
 	$(SHIM_CC) $(SHIM_CFLAGS) $(SHIM_LDFLAGS) -Wl,--gc-sections $^ -o $@
 
-$(BUILD)/share/cudaenv/%: shims/%
-	install -D -m 644 $< $@
-
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
+$(MAN_PAGE): $(PROGRAM)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ $(LIBS) -lcmocka -o $@
+	$(RUN_CUDAENV) help --man >$@
 
+$(HOOKS): $(BUILD)/share/cudaenv/%: shims/%
+$(BASH_COMPLETION): completions/cudaenv.bash
+$(ZSH_COMPLETION): completions/_cudaenv
+$(FISH_COMPLETION): completions/cudaenv.fish
+$(HOOKS) $(COMPLETIONS):
+	$(INSTALL) -D -m 644 $< $@
+
+include tests/checks.mk
 -include $(wildcard $(BUILD)/*obj/*/*.d $(BUILD)/*obj/*/*/*.d)

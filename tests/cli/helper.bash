@@ -9,7 +9,7 @@ scrub_environment
 common_setup() {
     enter_sandbox
     ROOT=$(machine_root "$HOME/.cudaenv")
-    MIRROR=$BATS_SUITE_TMPDIR/mirror
+    MIRROR=$RUN_FOLDER/mirror
     once "$MIRROR.made" support_python "$SUPPORT/mirror.py" "$MIRROR"
     export CUDAENV_MIRROR=$MIRROR
 }

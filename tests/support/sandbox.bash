@@ -8,6 +8,9 @@ SUPPORT=$PROJECT/tests/support
 SHARED=$PROJECT/../shared
 SYSTEM_PATH=/usr/bin:/bin:/usr/sbin:/sbin
 
+# What all files of one run share. tests/run starts one bats for each file, and names the folder.
+RUN_FOLDER=${TEST_RUN_FOLDER:-$BATS_SUITE_TMPDIR}
+
 # shellcheck source=tests/support/assert.bash
 source "$SUPPORT/assert.bash"
 
@@ -30,6 +33,7 @@ enter_sandbox() {
     export HOME=$SANDBOX/home TMPDIR=$SANDBOX/tmp PATH=$TEST_BUILD/bin:$SYSTEM_PATH
     export ASAN_OPTIONS=log_path=$SANDBOX/sanitizer:verify_asan_link_order=0
     export UBSAN_OPTIONS=log_path=$SANDBOX/sanitizer:print_stacktrace=1
+    export GCOV_ERROR_FILE=/dev/null
     umask 022
     mkdir -p "$HOME/work" "$TMPDIR"
     cd "$HOME/work" || return

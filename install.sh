@@ -1,0 +1,221 @@
+#!/bin/sh
+# Installs cudaenv for this user, from a checkout or from the release tarball.
+set -eu
+
+MARK='# added by cudaenv'
+
+usage() {
+    cat <<'END'
+Usage: ./install.sh [--no-modify-rc] [WORDS]
+
+Installs cudaenv in $CUDAENV_ROOT (default ~/.cudaenv) and sets up your shell. Then it installs
+the words, such as `12.4 cudnn=9`, and makes them the global choice if there is none.
+Run it again to upgrade.
+
+  --no-modify-rc  Leave the shell's files alone, and print the lines to add
+END
+}
+
+say() {
+    printf '%s\n' "$@" >&2
+}
+
+# die MESSAGE HINT [STATUS]
+die() {
+    say "error: $1" "hint: $2"
+    exit "${3:-1}"
+}
+
+pretty() {
+    case $1 in
+    "$HOME"/*) printf '~%s' "${1#"$HOME"}" ;;
+    *) printf '%s' "$1" ;;
+    esac
+}
+
+# One word that sh and fish read alike.
+quote() {
+    printf "'%s'" "$(printf '%s' "$1" | sed "s/['\\\\]/'\\\\&'/g")"
+}
+
+# Sets root, which the user names, and prefix, the part of it for this kind of machine.
+find_root() {
+    [ -n "${HOME-}" ] || die "HOME is not set" "set it to your home folder"
+    root=${CUDAENV_ROOT:-$HOME/.cudaenv}
+    case $root in \~ | \~/*) root=$HOME${root#?} ;; esac
+    root=$(realpath -ms -- "$root")
+    case $root in
+    *[:[:cntrl:]]*)
+        die "$root cannot go on PATH: it has a colon or a control character" \
+            "set CUDAENV_ROOT to another folder"
+        ;;
+    esac
+    prefix=$root/$(uname -m)
+    prefix=${prefix%/x86_64}
+    [ ! -e "$prefix/shims/hook.sh" ] ||
+        die "$(pretty "$prefix") holds cudaenv's source, which the shims would overwrite" \
+            "move the checkout elsewhere, or set CUDAENV_ROOT to another folder"
+    { mkdir -p "$prefix" && [ -w "$prefix" ]; } 2>/dev/null ||
+        die "cannot write to $(pretty "$prefix")" "set CUDAENV_ROOT to a folder of your own"
+}
+
+# Each file arrives by rename, since builds and prompts may be running the old one.
+copy_files() {
+    (cd "$1" && find bin libexec share -type f) | while read -r file; do
+        cmp -s "$1/$file" "$prefix/$file" && continue
+        mkdir -p "$prefix/${file%/*}"
+        rm -f "$prefix/$file.new"
+        cp "$1/$file" "$prefix/$file.new" && mv -f "$prefix/$file.new" "$prefix/$file" || exit
+    done
+}
+
+install_program() {
+    files=$here
+    if [ -f "$here/Makefile" ]; then
+        scratch=$(mktemp -d "$prefix/.build.XXXXXX")
+        trap 'rm -rf "$scratch"' EXIT
+        trap 'exit 130' HUP INT TERM
+        "$here/packaging/build-fast" "$scratch"
+        files=$scratch/files
+    fi
+    version=$("$files/bin/cudaenv" --version) ||
+        die "$(pretty "$files")/bin/cudaenv does not run on this machine" \
+            "run install.sh from a checkout of the source"
+    copy_files "$files" ||
+        die "cannot copy cudaenv to $(pretty "$prefix")" "free some space there and try again"
+    cudaenv rehash
+    say "Installed $version in $(pretty "$prefix")"
+}
+
+cudaenv() {
+    CUDAENV_ROOT=$root "$prefix/bin/cudaenv" "$@"
+}
+
+# The line that loads hook.$1. It picks the folder when it runs, as one home may serve x86-64 and
+# Arm machines. bash and zsh know the machine without starting a process.
+hook_line() {
+    if [ "$root" = "$(realpath -ms -- "$HOME/.cudaenv")" ]; then
+        folder='$HOME/.cudaenv'
+    else
+        folder='$CUDAENV_ROOT'
+        printf 'export CUDAENV_ROOT=%s; ' "$(quote "$root")"
+    fi
+    case $1:$(uname -m) in
+    bash:x86_64 | bash:aarch64) machine='${BASH_VERSINFO[5]%%-*}' ;;
+    zsh:*) machine='$CPUTYPE' ;;
+    *) machine='$(uname -m)' ;;
+    esac
+    if [ "$1" = fish ]; then
+        printf 'set -l _cudaenv "%s"(string replace /x86_64 "" /(uname -m))/share/cudaenv/hook.fish; ' "$folder"
+        printf 'if test -r $_cudaenv; source $_cudaenv; end; set -e _cudaenv; true %s\n' "$MARK"
+    else
+        printf '_cudaenv=%s/%s; _cudaenv=${_cudaenv%%/x86_64}/share/cudaenv/hook.%s; ' "$folder" "$machine" "$1"
+        printf '[ ! -r "$_cudaenv" ] || . "$_cudaenv"; unset _cudaenv %s\n' "$MARK"
+    fi
+}
+
+# write_line FILE LINE: puts the line where the marked one is, or at the end. The file that a link
+# leads to is replaced in one step, and keeps its permissions.
+write_line() {
+    target=$(realpath -m -- "$1") || return
+    draft=$target.cudaenv-draft
+    if [ ! -e "$target" ]; then
+        mkdir -p "${target%/*}" && printf '%s\n' "$2" >"$target"
+        return
+    fi
+    [ -f "$target" ] && [ -w "$target" ] && cp -p "$target" "$draft" || return
+    LINE=$2 LC_ALL=C awk -v mark="$MARK\r?\$" '
+        $0 !~ mark || /^[ \t]*#/ { print; next }
+        !done++ { print ENVIRON["LINE"] }
+        END { if (!done) print ENVIRON["LINE"] }' "$target" >"$draft" &&
+        mv -f "$draft" "$target" && return
+    rm -f "$draft"
+    return 1
+}
+
+# set_up_file FILE SHELL
+set_up_file() {
+    line=$(hook_line "$2")
+    if grep -qsxF -e "$line" "$1"; then
+        return
+    elif $modify_rc && write_line "$1" "$line" 2>/dev/null; then
+        say "Added one line to $(pretty "$1")"
+        needs_new_shell=true
+    else
+        if $modify_rc; then say "warning: cannot write to $(pretty "$1")"; fi
+        say "Add this line to $(pretty "$1"):" "    $line"
+    fi
+}
+
+zsh_folder() {
+    # ZDOTDIR is often set in ~/.zshenv, and not exported.
+    told=$(zsh -c 'print -r -- "${ZDOTDIR:-$HOME}"' </dev/null 2>/dev/null | tail -n 1)
+    printf '%s' "${told:-${ZDOTDIR:-$HOME}}"
+}
+
+rc_file() {
+    case $1 in
+    bash) printf '%s' "$HOME/.bashrc" ;;
+    zsh) printf '%s' "$(zsh_folder)/.zshrc" ;;
+    fish) printf '%s' "${XDG_CONFIG_HOME:-$HOME/.config}/fish/config.fish" ;;
+    esac
+}
+
+# bash reads only the first of its three that exists, so making .bash_profile would hide .profile.
+login_profile() {
+    profile=$HOME/.profile
+    case $1 in
+    zsh) profile=$(zsh_folder)/.zprofile ;;
+    bash)
+        [ ! -e "$HOME/.bash_login" ] || profile=$HOME/.bash_login
+        [ ! -e "$HOME/.bash_profile" ] || profile=$HOME/.bash_profile
+        ;;
+    esac
+    printf '%s' "$profile"
+}
+
+# The login shell, and each other one that the user has an rc file for.
+set_up_shells() {
+    login_shell=$(basename -- "${SHELL:-bash}")
+    for shell in bash zsh fish; do
+        rc=$(rc_file "$shell")
+        if [ "$shell" = "$login_shell" ] || [ -e "$rc" ]; then set_up_file "$rc" "$shell"; fi
+    done
+    # Some people make the profile a link to the rc file, which has its line by now.
+    profile=$(login_profile "$login_shell")
+    [ "$(realpath -m -- "$profile")" = "$(realpath -m -- "$(rc_file bash)")" ] ||
+        set_up_file "$profile" sh
+}
+
+install_words() {
+    cudaenv install "$@" || return
+    chosen=$(cudaenv global) || return
+    [ -z "$chosen" ] || return 0
+    cudaenv global "$@" || return
+    say 'To undo the global choice, run `cudaenv global --unset`'
+}
+
+modify_rc=true
+for word; do
+    shift
+    case $word in
+    --no-modify-rc) modify_rc=false ;;
+    -h | --help) usage && exit ;;
+    -*) die "unknown option $word" 'run `./install.sh --help`' 2 ;;
+    *) set -- "$@" "$word" ;;
+    esac
+done
+
+here=$(dirname "$(realpath -- "$0")")
+[ -f "$here/Makefile" ] || [ -f "$here/bin/cudaenv" ] ||
+    die "install.sh is not beside the rest of cudaenv" "run it in a checkout or the unpacked tarball"
+needs_new_shell=false
+status=0
+find_root
+install_program
+set_up_shells
+[ $# -eq 0 ] || install_words "$@" || status=$?
+# Also after a failed download: the toolkits that are here already need no network.
+cudaenv link --scan || true
+if $needs_new_shell; then say 'Open a new shell to use cudaenv, or run `exec "$SHELL" -l`'; fi
+exit "$status"
