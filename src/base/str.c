@@ -97,6 +97,14 @@ bool str_to_number(const char *text, uint64_t *out)
     return errno == 0;
 }
 
+uint32_t str_hash(const char *text)
+{
+    uint32_t hash = 2166136261U;
+    for (; *text; text++)
+        hash = (hash ^ (uint8_t)*text) * 16777619U;
+    return hash;
+}
+
 char *str_lower(const char *text)
 {
     char *lower = str_copy(text);
@@ -213,6 +221,14 @@ void text_add_bytes(struct text *text, const char *bytes, size_t length)
     memcpy(text->bytes + text->length, bytes, length);
     text->length += length;
     text->bytes[text->length] = '\0';
+}
+
+/* Without printf, whose code a shim would have to page in. */
+void text_add_number(struct text *text, uint32_t number, uint32_t base)
+{
+    if (number >= base)
+        text_add_number(text, number / base, base);
+    text_add_bytes(text, &"0123456789abcdef"[number % base], 1);
 }
 
 void text_addf(struct text *text, const char *format, ...)

@@ -36,6 +36,9 @@ bool str_among(const char *word, const char *words);
 /* Reads a whole string of decimal digits; false for anything else and on overflow. */
 bool str_to_number(const char *text, uint64_t *out);
 
+/* FNV-1a: tells strings apart, but not against someone who tries. */
+uint32_t str_hash(const char *text);
+
 NEVER_NULL char *str_lower(const char *text);
 NEVER_NULL char *str_replace(const char *text, const char *old, const char *replacement);
 
@@ -69,5 +72,6 @@ struct text {
 
 void text_add(struct text *text, const char *string);
 void text_add_bytes(struct text *text, const char *bytes, size_t length);
+void text_add_number(struct text *text, uint32_t number, uint32_t base);
 PRINTF_LIKE(2, 3) void text_addf(struct text *text, const char *format, ...);
 NEVER_NULL const char *text_string(const struct text *text);

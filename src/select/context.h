@@ -13,3 +13,7 @@ struct context {
 };
 
 int context_load(struct context *context, struct error *err);
+
+/* The first FOLDER/NAME that `counts`, from the working folder up to "/"; or NULL. */
+const char *context_nearest(const struct context *context, const char *name,
+                            bool (*counts)(const char *path));

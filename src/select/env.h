@@ -9,7 +9,7 @@ enum variable {
     VAR_CUDA_HOME,
     VAR_CUDA_PATH,
     VAR_CUDACXX,
-    VAR_CUDA_ROOT,
+    VAR_CUDA_ROOT, /* from here to VAR_CUDA_BIN_PATH: other names for CUDA_HOME */
     VAR_CUDA_TOOLKIT_ROOT,
     VAR_CUDA_TOOLKIT_ROOT_DIR,
     VAR_CUDATOOLKIT_ROOT,
@@ -77,3 +77,7 @@ NEVER_NULL const char *const *env_export(const struct env *env);
 
 /* Any other variable of this process; NULL when it is unset or empty. */
 const char *env_setting(const char *name);
+
+/* A value as its elements. A variable that is no list has one, or none when it is unset. */
+struct strlist variable_split(enum variable variable, const char *value);
+NEVER_NULL const char *variable_join(enum variable variable, const struct strlist *elements);

@@ -3,10 +3,13 @@
 
 #include "select/selection.h"
 
+#define PLAN_XLA_FLAG "--xla_gpu_cuda_data_dir="
+#define PLAN_RPATH_FLAG "-Xlinker=-rpath="
+
 enum step_kind {
     STEP_SET,      /* for a list: goes ahead of what is there, after the plan's earlier steps */
     STEP_OVERRIDE, /* only when the variable has a value */
-    STEP_DEFAULT,  /* only when it has none */
+    STEP_DEFAULT,  /* only when it has none; for a list, when it lacks the element */
 };
 
 struct step {

@@ -46,6 +46,9 @@ const char *prefix_series_name(const struct prefix *prefix);
 /* "CUDA 12.4.1", "cuDNN 8.9.7 for CUDA 12". */
 NEVER_NULL const char *prefix_title(const struct prefix *prefix);
 
+/* The value of the word that means exactly this prefix. */
+NEVER_NULL const char *prefix_word(const struct prefix *prefix);
+
 /* The content of PREFIX_FACTS. */
 NEVER_NULL const char *prefix_facts(const struct prefix *prefix);
 

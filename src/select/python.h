@@ -3,8 +3,8 @@
 
 #include "select/context.h"
 
-/* The active virtualenv, else the active conda environment, else NULL. */
-const char *python_active_environment(void);
+/* The active virtualenv, then the active conda environment. */
+struct strlist python_active_environments(void);
 
 /* Their prefixes, the likeliest first. Some may not exist. */
 struct strlist python_prefixes(const struct context *context);

@@ -60,8 +60,10 @@ struct version version_cut(const struct version *version, size_t count)
 const char *version_text(const struct version *version)
 {
     struct text text = { 0 };
-    for (size_t i = 0; i < version->count; i++)
-        text_addf(&text, "%s%u", i ? "." : "", version->part[i]);
+    for (size_t i = 0; i < version->count; i++) {
+        text_add(&text, i ? "." : "");
+        text_add_number(&text, version->part[i], 10);
+    }
     return text_string(&text);
 }
 

@@ -36,6 +36,9 @@ NEVER_NULL const char *word_text(size_t key, const char *value);
 /* Checks one word and adds it. Two different values for one key are an error. */
 int words_add(struct words *words, const char *word, struct error *err);
 
+/* Moves `*text` past space, comments and a BOM to the next word; its length, or 0 at the end. */
+size_t words_next(const char **text);
+
 /* The words of a pin or a variable, which may have comments, CRLF and a BOM. */
 int words_parse(const char *bytes, size_t length, struct words *out, struct error *err);
 

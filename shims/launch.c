@@ -1,0 +1,45 @@
+#include "launch.h"
+
+#include "base/process.h"
+#include "select/activation.h"
+#include "select/foreign.h"
+
+/* Builds call these by the thousand, and none needs the look for a Python with its own CUDA. */
+#define COMPILERS "nvcc ptxas nvlink fatbinary cudafe++ bin2c cuobjdump nvdisasm nvprune cu++filt"
+
+enum {
+    DEEPEST = 8
+};
+
+/* With the shims off PATH, only a wrapper that names one by its full path can come back here. */
+static int leave_for_system(struct env *env, const char *path, struct error *err)
+{
+    const char *depth = env->value[VAR_DEPTH] ? env->value[VAR_DEPTH] : "";
+    if (strlen(depth) >= DEEPEST) {
+        error_set(err, "%s keeps calling cudaenv's shim, which calls it in turn", path);
+        return error_hint(err, "select a toolkit with `cudaenv global VERSION`");
+    }
+    env->value[VAR_DEPTH] = str_concat(depth, ".");
+    env->value[VAR_PATH] = foreign_path(env->value[VAR_PATH]);
+    return 0;
+}
+
+int launch(const char *tool, const char **argv, struct error *err)
+{
+    struct context context;
+    struct selection selection;
+    const char *path = NULL;
+    if (context_load(&context, err) < 0 || selection_find(&context, &selection, err) < 0 ||
+        selection_tool(&context, &selection, tool, &path, err) < 0)
+        return -1;
+
+    unsigned flags = str_among(tool, COMPILERS) ? PLAN_NO_LOADER : 0;
+    struct plan plan = plan_make(&context, &selection, flags);
+    struct env env = activation_apply(&context.base, &plan);
+    if (selection_is_system(&selection) && leave_for_system(&env, path, err) < 0)
+        return -1;
+
+    /* nvcc finds its profile and its other programs from this path. */
+    argv[0] = path;
+    return process_replace(path, argv, env_export(&env), err);
+}

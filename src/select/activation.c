@@ -1,0 +1,162 @@
+#include "select/activation.h"
+
+#include "base/path.h"
+#include "select/foreign.h"
+#include "select/roots.h"
+#include "select/undo.h"
+
+/* Tells apart the environments of the tools that save variables and restore them later. */
+static uint32_t current_scope(void)
+{
+    static const char *const names[] = { "VIRTUAL_ENV", "CONDA_PREFIX", "DIRENV_DIR" };
+    uint32_t scope = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = env_setting(names[i]);
+        if (value)
+            scope = (scope * 31 + str_hash(value)) | 1;
+    }
+    return scope;
+}
+
+static bool takes_effect(const struct step *step, const char *value, const struct strlist *old)
+{
+    bool is_set = value && *value;
+    if (step->kind == STEP_DEFAULT)
+        return variables[step->variable].separator ? !strlist_has(old, step->value) : !is_set;
+    return step->kind == STEP_SET || is_set;
+}
+
+/* Whether an element of the old value makes way; `list` is the new value so far. */
+static bool is_set_aside(const struct edit *edit, const struct strlist *list, const char *element)
+{
+    if (!variables[edit->variable].separator || strlist_has(&edit->added, element))
+        return true;
+    switch (edit->variable) {
+    case VAR_XLA_FLAGS:
+        return str_starts(element, PLAN_XLA_FLAG);
+    case VAR_NVCC_APPEND_FLAGS:
+    case VAR_CMAKE_LINK_EXCLUDE:
+    case VAR_PATH: /* the shims are ahead; a virtualenv would save a PATH that lacked the rest */
+        return false;
+    default:
+        return !*element || strlist_has(list, element) || foreign_toolkit_of(element) ||
+               (edit->variable == VAR_LD_LIBRARY_PATH &&
+                str_equal(path_name(path_clean(element)), "stubs"));
+    }
+}
+
+/* Returns the new value and completes the edit. */
+static const char *apply_steps(const struct plan *plan, const char *value, struct edit *edit)
+{
+    struct strlist old = variable_split(edit->variable, value);
+    struct strlist list = { 0 };
+    LIST_EACH (step, plan) {
+        if (step->variable == edit->variable && takes_effect(step, value, &old)) {
+            strlist_push(&edit->added, step->value);
+            strlist_push(&list, step->value);
+        }
+    }
+    if (list.count == 0)
+        return value;
+
+    for (size_t i = 0; i < old.count; i++) {
+        size_t tail = old.count - i - 1;
+        if (is_set_aside(edit, &list, old.items[i]))
+            LIST_PUSH(&edit->removed, (struct removal){ old.items[i], tail,
+                                                        tail ? str_hash(old.items[i + 1]) : 0 });
+        else
+            strlist_push(&list, old.items[i]);
+    }
+    return variable_join(edit->variable, &list);
+}
+
+struct env activation_apply(const struct env *base, const struct plan *plan)
+{
+    struct env env = *base;
+    struct text record = { 0 };
+    if (base->value[VAR_UNDO])
+        text_add(&record, base->value[VAR_UNDO]);
+
+    uint32_t scope = current_scope();
+    EACH_VARIABLE (variable) {
+        const char *old = base->value[variable];
+        struct edit edit = { .variable = variable, .was_set = old, .scope = scope };
+        env.value[variable] = apply_steps(plan, old, &edit);
+        if (!str_equal(env.value[variable], old)) {
+            edit.result = str_hash(env.value[variable]);
+            undo_add(&record, &edit);
+        }
+    }
+    env.value[VAR_UNDO] = record.bytes;
+    return env;
+}
+
+/*
+ * Whether an element can only have come from a plan. Users do point variables into a toolkit
+ * themselves, so where we export its search folder, nothing else counts as ours.
+ */
+static bool is_ours(enum variable variable, const char *element, const struct strlist *roots)
+{
+    const char *path = variables[variable].separator == ' ' ? strchr(element, '/') : element;
+    if (!path || !roots_hold(roots, path))
+        return false;
+    if (variable >= VAR_CUDA_ROOT && variable <= VAR_CUDA_NVCC_EXECUTABLE)
+        return false;
+    if (variable == VAR_NVCC_APPEND_FLAGS)
+        return str_starts(element, PLAN_RPATH_FLAG);
+    if (variable == VAR_CMAKE_PREFIX_PATH || variable == VAR_CMAKE_LINK_EXCLUDE ||
+        !variables[variable].separator)
+        return true;
+    return str_ends(path, "/" PREFIX_SEARCH) || str_ends(path_parent(path), "/" PREFIX_SEARCH);
+}
+
+static const char *without_leftovers(enum variable variable, const char *value,
+                                     const struct strlist *roots)
+{
+    if (!value || !(strstr(value, "/" ROOT_VERSIONS "/") || strstr(value, "/" ROOT_HOSTS "/")))
+        return value;
+    struct strlist all = variable_split(variable, value);
+    struct strlist kept = { 0 };
+    LIST_EACH (element, &all)
+        if (!is_ours(variable, *element, roots))
+            strlist_push(&kept, *element);
+    return kept.count ? variable_join(variable, &kept) : NULL;
+}
+
+/*
+ * conda or direnv may save a value of ours, replace it, and restore it on their way out. Its
+ * edit then waits on the shelf, since it alone knows what the user had before.
+ */
+struct env activation_undo(const struct env *env, const struct strlist *roots)
+{
+    struct env base = *env;
+    struct edits edits = undo_parse(env->value[VAR_UNDO]);
+    uint32_t scope = edits.count ? current_scope() : 0;
+    bool is_undone[VAR_COUNT] = { 0 };
+    const struct edit *shelf[VAR_COUNT] = { 0 };
+
+    /* Shelved edits come first in the record. */
+    LIST_EACH (edit, &edits) {
+        const char *value = env->value[edit->variable];
+        bool is_as_left = value && str_hash(value) == edit->result;
+        bool is_in_scope = edit->scope == scope;
+        if (!is_undone[edit->variable] && (!edit->is_shelved || (is_as_left && is_in_scope))) {
+            base.value[edit->variable] = undo_edit(edit, value);
+            is_undone[edit->variable] = true;
+        }
+        if (scope && !is_in_scope && (edit->is_shelved || !is_as_left)) {
+            edit->is_shelved = true;
+            shelf[edit->variable] = edit;
+        }
+    }
+
+    struct text record = { 0 };
+    base.value[VAR_UNDO] = NULL;
+    EACH_VARIABLE (variable) {
+        base.value[variable] = without_leftovers(variable, base.value[variable], roots);
+        if (shelf[variable])
+            undo_add(&record, shelf[variable]);
+    }
+    base.value[VAR_UNDO] = record.bytes;
+    return base;
+}

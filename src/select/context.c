@@ -1,0 +1,34 @@
+#include "select/context.h"
+
+#include "base/path.h"
+#include "select/activation.h"
+#include "select/roots.h"
+
+int context_load(struct context *context, struct error *err)
+{
+    *context = (struct context){ .folder = path_working() };
+    env_load(&context->inherited);
+    if (roots_find(&context->roots, err) < 0)
+        return -1;
+    context->root = context->roots.items[0];
+    context->base = activation_undo(&context->inherited, &context->roots);
+    return 0;
+}
+
+const char *context_nearest(const struct context *context, const char *name,
+                            bool (*counts)(const char *path))
+{
+    if (!context->folder)
+        return NULL;
+
+    /* One buffer, shortened in place, however deep the folder is. */
+    char *path = str_concat(context->folder[1] ? context->folder : "", "/", name);
+    size_t size = strlen(name) + 1;
+    for (char *slash = strrchr(path, '/'); slash;
+         slash = memrchr(path, '/', (size_t)(slash - path))) {
+        memcpy(slash + 1, name, size);
+        if (counts(path))
+            return path;
+    }
+    return NULL;
+}

@@ -1,0 +1,185 @@
+#include "select/plan.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "select/python.h"
+#include "select/roots.h"
+
+/* Add-ons first, since a linked toolkit may have had another cuDNN copied into it. */
+static struct prefixes in_search_order(const struct selection *selection)
+{
+    struct prefixes prefixes = { 0 };
+    EACH_ADDON (product)
+        if (selection->prefix[product].path)
+            LIST_PUSH(&prefixes, selection->prefix[product]);
+    LIST_PUSH(&prefixes, selection->prefix[PRODUCT_CUDA]);
+    return prefixes;
+}
+
+static void add(struct plan *plan, enum step_kind kind, enum variable variable, const char *value)
+{
+    LIST_PUSH(plan, (struct step){ variable, kind, value });
+}
+
+static void add_shims(struct plan *plan, const struct context *context, const struct choice *choice)
+{
+    /* The global choice yields to what the user puts ahead of it, so it moves nothing. */
+    enum step_kind kind = choice->source == SOURCE_GLOBAL ? STEP_DEFAULT : STEP_SET;
+    LIST_EACH (root, &context->roots)
+        add(plan, kind, VAR_PATH, path_join(*root, ROOT_SHIMS));
+}
+
+static void add_pin(struct plan *plan, const struct choice *choice)
+{
+    if (choice->source == SOURCE_PIN || choice->source == SOURCE_PARENT)
+        add(plan, STEP_SET, VAR_PIN, choice->file);
+}
+
+static void add_home(struct plan *plan, enum product product, const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(products[product].home); i++)
+        add(plan, STEP_SET, products[product].home[i], path);
+    if (product != PRODUCT_CUDA)
+        return;
+
+    const char *nvcc = path_join(path, "bin/nvcc");
+    add(plan, STEP_SET, VAR_CUDACXX, nvcc);
+    add(plan, STEP_OVERRIDE, VAR_CUDA_NVCC_EXECUTABLE, nvcc);
+    for (enum variable alias = VAR_CUDA_ROOT; alias <= VAR_CUDA_BIN_PATH; alias++)
+        add(plan, STEP_OVERRIDE, alias, path);
+}
+
+static const char *search(const struct prefix *prefix, const char *folder)
+{
+    return path_join(prefix->path, PREFIX_SEARCH, folder);
+}
+
+static void add_search_paths(struct plan *plan, const struct prefix *prefix)
+{
+    /* Also in the two system variables: GCC then ranks it after a project's own -isystem. */
+    const char *include = search(prefix, "include");
+    add(plan, STEP_SET, VAR_CPATH, include);
+    add(plan, STEP_SET, VAR_C_INCLUDE_PATH, include);
+    add(plan, STEP_SET, VAR_CPLUS_INCLUDE_PATH, include);
+    add(plan, STEP_SET, VAR_LIBRARY_PATH, search(prefix, "lib"));
+    if (prefix->product == PRODUCT_CUDA)
+        add(plan, STEP_SET, VAR_LIBRARY_PATH, search(prefix, "stubs"));
+    add(plan, STEP_SET, VAR_PKG_CONFIG_PATH, search(prefix, "pkgconfig"));
+    add(plan, STEP_SET, VAR_CMAKE_PREFIX_PATH, prefix->path);
+}
+
+static void add_host(struct plan *plan, const struct selection *selection)
+{
+    const char *cxx = path_join(selection->host, "g++");
+    add(plan, STEP_SET, VAR_HOST_BIN, selection->host);
+    add(plan, STEP_SET, VAR_CUDAHOSTCXX, cxx);
+    add(plan, STEP_OVERRIDE, VAR_NVCC_CCBIN, cxx);
+
+    bool is_asked = selection->choice.words.value[WORD_GCC];
+    if (is_asked || selection->choice.source != SOURCE_GLOBAL) {
+        add(plan, is_asked ? STEP_SET : STEP_DEFAULT, VAR_CC, path_join(selection->host, "gcc"));
+        add(plan, is_asked ? STEP_SET : STEP_DEFAULT, VAR_CXX, cxx);
+    }
+}
+
+static void add_architectures(struct plan *plan, const char *arch)
+{
+    const char *list = str_replace(arch, ",", ";");
+    add(plan, STEP_SET, VAR_TORCH_CUDA_ARCH_LIST, list);
+    add(plan, STEP_SET, VAR_CUDAARCHS, str_replace(str_replace(list, ".", ""), "+PTX", ""));
+}
+
+/* The exact folders, then the series links, so that a program outlives a patch upgrade. */
+static const char *run_path(const struct prefixes *prefixes)
+{
+    struct strlist folders = { 0 };
+    LIST_EACH (prefix, prefixes)
+        strlist_push(&folders, path_join(prefix->path, "lib"));
+    LIST_EACH (prefix, prefixes) {
+        const char *series = prefix_series_name(prefix);
+        if (series)
+            strlist_push(&folders, path_join(prefix->root, ROOT_VERSIONS, series, "lib"));
+    }
+    return strlist_join(&folders, ":");
+}
+
+static void add_run_path(struct plan *plan, const struct selection *selection,
+                         const struct prefixes *prefixes)
+{
+    if (str_equal(selection->choice.words.value[WORD_RPATH], "off")) {
+        add(plan, STEP_SET, VAR_RUN_PATH, "");
+        return;
+    }
+    /* nvcc.profile makes this LD_RUN_PATH, which any -rpath cancels; hence the flag as well. */
+    const char *folders = run_path(prefixes);
+    add(plan, STEP_SET, VAR_RUN_PATH, folders);
+    if (quote_is_plain(folders))
+        add(plan, STEP_SET, VAR_NVCC_APPEND_FLAGS, str_concat(PLAN_RPATH_FLAG, folders));
+
+    /* CMake writes no RUNPATH for a folder that nvcc searches by itself. */
+    const char *toolkit = selection->prefix[PRODUCT_CUDA].path;
+    struct strlist targets = str_fields(PREFIX_TARGETS, " ");
+    LIST_EACH (target, &targets)
+        add(plan, STEP_SET, VAR_CMAKE_LINK_EXCLUDE, path_join(toolkit, "targets", *target, "lib"));
+}
+
+static void add_loader(struct plan *plan, const struct selection *selection,
+                       const struct prefixes *prefixes)
+{
+    LIST_EACH (prefix, prefixes)
+        add(plan, STEP_SET, VAR_LD_LIBRARY_PATH, search(prefix, "lib"));
+    const char *data = search(&selection->prefix[PRODUCT_CUDA], "");
+    if (quote_is_plain(data))
+        add(plan, STEP_SET, VAR_XLA_FLAGS, str_concat(PLAN_XLA_FLAG, data));
+}
+
+bool plan_uses_loader(const struct context *context, const struct selection *selection)
+{
+    const char *mode = selection->choice.words.value[WORD_LD_PATH];
+    if (mode && !str_equal(mode, "auto"))
+        return str_equal(mode, "on");
+    return selection->choice.source != SOURCE_GLOBAL && !python_with_cuda(context);
+}
+
+struct plan plan_make(const struct context *context, const struct selection *selection,
+                      unsigned flags)
+{
+    struct plan plan = { 0 };
+    add_pin(&plan, &selection->choice);
+    if (selection_is_system(selection))
+        return plan;
+
+    if (flags & PLAN_REAL_BIN)
+        add(&plan, STEP_SET, VAR_PATH, path_join(selection->prefix[PRODUCT_CUDA].path, "bin"));
+    else
+        add_shims(&plan, context, &selection->choice);
+
+    struct prefixes prefixes = in_search_order(selection);
+    LIST_EACH (prefix, &prefixes) {
+        add_home(&plan, prefix->product, prefix->path);
+        add_search_paths(&plan, prefix);
+    }
+    if (selection->host)
+        add_host(&plan, selection);
+    if (selection->choice.words.value[WORD_ARCH])
+        add_architectures(&plan, selection->choice.words.value[WORD_ARCH]);
+    add_run_path(&plan, selection, &prefixes);
+    if (!(flags & PLAN_NO_LOADER) && plan_uses_loader(context, selection))
+        add_loader(&plan, selection, &prefixes);
+    return plan;
+}
+
+struct plan plan_for_fault(const struct context *context, const struct choice *choice)
+{
+    const char *toolkit = choice->words.value[PRODUCT_CUDA];
+    const char *absent = toolkit ? path_join(context->root, ROOT_VERSIONS, toolkit) : NULL;
+    if (!absent || file_exists(absent))
+        absent = path_join(context->root, ROOT_VERSIONS, "(unavailable)");
+
+    struct plan plan = { 0 };
+    add_pin(&plan, choice);
+    add_shims(&plan, context, choice);
+    add_home(&plan, PRODUCT_CUDA, absent);
+    return plan;
+}

@@ -1,0 +1,159 @@
+#include "select/selection.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "select/foreign.h"
+#include "select/lockfile.h"
+#include "select/roots.h"
+
+/* A suggestion is for a typing slip, so a well-formed version gets none. */
+static int missing_name(const struct context *context, const char *name, struct error *err)
+{
+    struct prefixes all = prefix_list(&context->roots);
+    struct strlist names = { 0 };
+    strlist_push(&names, WORD_SYSTEM);
+    LIST_EACH (prefix, &all)
+        strlist_push(&names, prefix->name);
+
+    const char *meant = suggest(name, &names);
+    if (meant)
+        return error_hint(err, "did you mean `%s`?", meant);
+    return error_hint(err, "name a version such as `12.4`, or run `cudaenv link FOLDER %s`", name);
+}
+
+/* Adds who asked for what is missing, and how to get it. */
+static int missing(const struct context *context, const struct choice *choice, struct error *err)
+{
+    if (err->kind != ERROR_MISSING)
+        return -1;
+    if (choice->source != SOURCE_ARGUMENTS)
+        err->message = str_concat(err->message, " (", choice_origin(choice), ")");
+
+    const char *toolkit = choice->words.value[PRODUCT_CUDA];
+    struct prefix found;
+    struct error absent;
+    if (version_of(toolkit).count == 0 &&
+        prefix_find(&context->roots, PRODUCT_CUDA, toolkit, NULL, &found, &absent) < 0)
+        return missing_name(context, toolkit, err);
+
+    struct words own;
+    if (choice->file && choice_read(choice->file, &own, &absent) == 0 &&
+        str_equal(words_text(&own, " "), words_text(&choice->words, " ")))
+        return error_hint(err, "run `cudaenv install`");
+    return error_hint(err, "run `cudaenv install %s`", words_text(&choice->words, " "));
+}
+
+const char *selection_host(const struct strlist *roots, const char *name)
+{
+    LIST_EACH (root, roots) {
+        const char *folder = path_join(*root, ROOT_HOSTS, name);
+        if (file_exists(path_join(folder, "g++")))
+            return folder;
+    }
+    return NULL;
+}
+
+static int find_host(const struct context *context, struct selection *selection, struct error *err)
+{
+    const char *gcc = selection->choice.words.value[WORD_GCC];
+    if (!gcc) {
+        const char *name = str_concat(HOST_CHOICE_PREFIX, selection->prefix[PRODUCT_CUDA].name);
+        const char *link = selection_host(&context->roots, name);
+        const char *target = link ? file_link_target(link) : NULL;
+        selection->host = target ? path_join(path_parent(link), target) : link;
+        return 0;
+    }
+    selection->host = selection_host(&context->roots, str_concat(HOST_COMPILER_PREFIX, gcc));
+    return selection->host ? 0 : error_as(err, ERROR_MISSING, "GCC %s is not set up", gcc);
+}
+
+int selection_resolve(const struct context *context, const struct choice *choice,
+                      struct selection *out, struct error *err)
+{
+    *out = (struct selection){ .choice = *choice };
+    if (str_equal(choice->words.value[PRODUCT_CUDA], WORD_SYSTEM))
+        return 0;
+
+    struct lockfile lock;
+    if (lockfile_load(choice, &lock, err) < 0)
+        return -1;
+    struct words words = lockfile_words(&lock, &choice->words);
+
+    EACH_PRODUCT (product) {
+        if (!words.value[product])
+            continue;
+        struct prefix *prefix = &out->prefix[product];
+        const struct version *toolkit =
+            product == PRODUCT_CUDA ? NULL : &out->prefix[PRODUCT_CUDA].release;
+        if (prefix_find(&context->roots, product, words.value[product], toolkit, prefix, err) < 0)
+            return missing(context, choice, err);
+        if (lockfile_check_prefix(&lock, prefix, err) < 0)
+            return -1;
+    }
+    return find_host(context, out, err) < 0 ? missing(context, choice, err) : 0;
+}
+
+int selection_find(const struct context *context, struct selection *out, struct error *err)
+{
+    struct choice choice;
+    if (choice_find(context, &choice, err) == 0)
+        return selection_resolve(context, &choice, out, err);
+    *out = (struct selection){ .choice = choice };
+    return -1;
+}
+
+struct words selection_exact_words(const struct selection *selection)
+{
+    struct words words = selection->choice.words;
+    EACH_PRODUCT (product)
+        if (selection->prefix[product].path)
+            words.value[product] = prefix_word(&selection->prefix[product]);
+    return words;
+}
+
+static int missing_tool(const struct context *context, const struct selection *selection,
+                        const char *tool, struct error *err)
+{
+    const struct prefix *toolkit = &selection->prefix[PRODUCT_CUDA];
+    if (toolkit->origin && !file_is_folder(toolkit->origin)) {
+        error_as(err, ERROR_MISSING, "%s is linked to %s, which is gone", prefix_title(toolkit),
+                 path_pretty(toolkit->origin));
+        return error_hint(err, "run `cudaenv uninstall %s`, then link or install it again",
+                          toolkit->name);
+    }
+    if (toolkit->path)
+        error_as(err, ERROR_MISSING, "%s has no `%s` (%s)", prefix_title(toolkit), tool,
+                 choice_origin(&selection->choice));
+    else
+        error_as(err, ERROR_MISSING, "no toolkit is selected and PATH has no other `%s` (%s)", tool,
+                 choice_origin(&selection->choice));
+
+    struct prefixes all = prefix_list(&context->roots);
+    struct strlist having = { 0 };
+    LIST_EACH (prefix, &all)
+        if (file_is_program(path_join(prefix->path, "bin", tool)))
+            strlist_push_unique(&having, prefix->name);
+
+    const char *add =
+        toolkit->path && !toolkit->origin
+            ? str_format("`cudaenv install %s --profile full` adds every tool", toolkit->name)
+            : "`cudaenv install VERSION` gets a toolkit";
+    if (having.count == 0)
+        return error_hint(err, "%s", add);
+    return error_hint(err, "it is in %s: select one with `cudaenv local VERSION`; %s",
+                      strlist_join(&having, ", "), add);
+}
+
+int selection_tool(const struct context *context, const struct selection *selection,
+                   const char *tool, const char **path, struct error *err)
+{
+    if (selection_is_system(selection)) {
+        *path = foreign_tool(tool, context->base.value[VAR_PATH]);
+    } else {
+        *path = path_join(selection->prefix[PRODUCT_CUDA].path, "bin", tool);
+        if (access(*path, X_OK) < 0)
+            *path = NULL;
+    }
+    return *path ? 0 : missing_tool(context, selection, tool, err);
+}

@@ -1,0 +1,140 @@
+#include "select/undo.h"
+
+#include "base/quote.h"
+
+/*
+ *   record:  EDIT;EDIT;...
+ *   edit:    NAME,FLAGS,SCOPE,RESULT,+ADDED,...,-TAIL:ANCHOR:REMOVED,...
+ *
+ * Numbers are hexadecimal and elements are percent-encoded.
+ */
+enum {
+    FIELD_NAME,
+    FIELD_FLAGS,
+    FIELD_SCOPE,
+    FIELD_RESULT,
+    FIELD_ELEMENTS
+};
+enum {
+    FLAG_WAS_SET = 1,
+    FLAG_SHELVED = 2
+};
+
+/* Reads a number and steps over the colon after it. */
+static uint32_t take_number(const char **text)
+{
+    char *end = NULL;
+    uint32_t number = (uint32_t)strtoul(*text, &end, 16);
+    *text = end + (*end == ':');
+    return number;
+}
+
+static bool parse_element(const char *field, struct edit *edit)
+{
+    char sign = *field++;
+    if (sign != '+' && sign != '-')
+        return false;
+
+    struct removal removal = { 0 };
+    if (sign == '-') {
+        removal.tail = take_number(&field);
+        removal.anchor = take_number(&field);
+    }
+    removal.element = unquote_percent(field);
+    if (!removal.element)
+        return false;
+    if (sign == '-')
+        LIST_PUSH(&edit->removed, removal);
+    else
+        strlist_push(&edit->added, removal.element);
+    return true;
+}
+
+static bool parse_edit(const char *text, struct edit *edit)
+{
+    struct strlist fields = str_split(text, ',');
+    if (fields.count <= FIELD_ELEMENTS)
+        return false;
+
+    const char *name = fields.items[FIELD_NAME];
+    uint32_t flags = take_number(&fields.items[FIELD_FLAGS]);
+    *edit = (struct edit){ .variable = variable_named(name, strlen(name)),
+                           .was_set = flags & FLAG_WAS_SET,
+                           .is_shelved = flags & FLAG_SHELVED };
+    edit->scope = take_number(&fields.items[FIELD_SCOPE]);
+    edit->result = take_number(&fields.items[FIELD_RESULT]);
+    for (size_t i = FIELD_ELEMENTS; i < fields.count; i++)
+        if (!parse_element(fields.items[i], edit))
+            return false;
+    return edit->variable != VAR_NONE;
+}
+
+struct edits undo_parse(const char *text)
+{
+    struct edits edits = { 0 };
+    struct strlist pieces = str_fields(text, ";");
+    LIST_EACH (piece, &pieces) {
+        struct edit edit;
+        if (parse_edit(*piece, &edit))
+            LIST_PUSH(&edits, edit);
+    }
+    return edits;
+}
+
+static void add_number(struct text *record, const char *lead, uint32_t number)
+{
+    text_add(record, lead);
+    text_add_number(record, number, 16);
+}
+
+void undo_add(struct text *record, const struct edit *edit)
+{
+    text_add(record, variables[edit->variable].name);
+    add_number(record, ",",
+               (edit->was_set ? FLAG_WAS_SET : 0U) | (edit->is_shelved ? FLAG_SHELVED : 0U));
+    add_number(record, ",", edit->scope);
+    add_number(record, ",", edit->result);
+    LIST_EACH (element, &edit->added) {
+        text_add(record, ",+");
+        text_add(record, quote_percent(*element));
+    }
+    LIST_EACH (removal, &edit->removed) {
+        add_number(record, ",-", (uint32_t)removal->tail);
+        add_number(record, ":", removal->anchor);
+        text_add(record, ":");
+        text_add(record, quote_percent(removal->element));
+    }
+    text_add(record, ";");
+}
+
+/* Its old place in an unchanged list; else before its old neighbour; else as far from the end. */
+static size_t place_for(const struct strlist *list, const struct removal *removal)
+{
+    size_t place = removal->tail < list->count ? list->count - removal->tail : 0;
+    if (place == list->count || str_hash(list->items[place]) == removal->anchor)
+        return place;
+    for (size_t i = 0; i < list->count; i++)
+        if (str_hash(list->items[i]) == removal->anchor)
+            return i;
+    return place;
+}
+
+const char *undo_edit(const struct edit *edit, const char *value)
+{
+    struct strlist list = variable_split(edit->variable, value);
+    size_t before = list.count;
+    LIST_EACH (element, &edit->added) {
+        size_t index = strlist_find(&list, *element);
+        if (index < list.count)
+            strlist_remove(&list, index);
+    }
+    if (list.count == before)
+        return value;
+
+    /* Last first, so that each one's neighbour is already back. */
+    for (size_t i = edit->removed.count; i-- > 0;) {
+        const struct removal *removal = &edit->removed.items[i];
+        strlist_insert(&list, place_for(&list, removal), removal->element);
+    }
+    return list.count || edit->was_set ? variable_join(edit->variable, &list) : NULL;
+}

@@ -1,0 +1,40 @@
+/*
+ * The text of CUDAENV_UNDO: what an activation did to each variable.
+ *
+ * It holds edits and not old values, so that a long PATH is not exported twice. A variable that
+ * is no list counts as a list of one.
+ */
+#pragma once
+
+#include "select/env.h"
+
+struct removal {
+    const char *element;
+    size_t tail;     /* how many elements followed it */
+    uint32_t anchor; /* the str_hash of the next one */
+};
+
+struct edit {
+    enum variable variable;
+    bool was_set;
+    bool is_shelved; /* another tool has saved our value and will restore it */
+    uint32_t scope;  /* which Python or direnv environment was active */
+    uint32_t result; /* the str_hash of the value that we left */
+    struct strlist added;
+    struct {
+        LIST_OF(struct removal);
+    } removed;
+};
+
+struct edits {
+    LIST_OF(struct edit);
+};
+
+/* Leaves out an edit that is not well formed. `text` may be NULL. */
+struct edits undo_parse(const char *text);
+
+/* Appends one edit to a record. */
+void undo_add(struct text *record, const struct edit *edit);
+
+/* The value with the edit taken out; the value itself when nothing that was added is left. */
+const char *undo_edit(const struct edit *edit, const char *value);
