@@ -72,9 +72,9 @@ static int locate_on_web(const char *base, const char *authority, const char *pa
     }
     /* libcurl would take what follows a login's first @ for the host, and print it. */
     if (at)
-        base = str_concat(str_slice(base, (size_t)(authority - base)),
-                          str_replace(str_slice(authority, (size_t)(at - authority)), "@", "%40"),
-                          at);
+        base =
+            str_concat(str_slice(base, (size_t)(authority - base)),
+                       str_replace(str_slice(authority, (size_t)(at - authority)), "@", "%40"), at);
     out->url = path_join(str_replace(base, " ", "%20"), quote_percent(path));
     out->shown = without_login(out->url);
     return 0;

@@ -189,9 +189,10 @@ static bool read_table(const struct spool *spool, struct spool_table *table)
 {
     if (pread(spool->fd, table, sizeof *table, 0) != (ssize_t)sizeof *table)
         return false;
-    bool fits = spool->table.size == SPOOL_SIZE_UNKNOWN
-                    ? table->size == SPOOL_SIZE_UNKNOWN || (table->size && table->size < SPOOL_LIMIT)
-                    : table->size == spool->table.size;
+    bool fits =
+        spool->table.size == SPOOL_SIZE_UNKNOWN
+            ? table->size == SPOOL_SIZE_UNKNOWN || (table->size && table->size < SPOOL_LIMIT)
+            : table->size == spool->table.size;
     for (size_t piece = 0; fits && piece < SPOOL_PIECES; piece++)
         fits = table->held[piece] <= piece_length(least(table->size, SPOOL_LIMIT - 1), piece);
     return fits && total_held(table) > 0;

@@ -253,11 +253,11 @@ int acquire(struct acquisitions *all, const struct acquire_options *options, str
     int result = run_rounds(jobs, options, err);
     if (options->reporter && options->reporter->progress)
         options->reporter->progress(NULL);
-    if (result < 0 && err->kind == ERROR_MISMATCH)
-        return error_hint(err, server_is_mirror()
-                                   ? "the mirror's copy is damaged or out of date; `cudaenv "
-                                     "mirror` replaces it"
-                                   : "the server or a proxy may have a stale copy; try again later");
+    if (result < 0 && err->kind == ERROR_MISMATCH && !err->hint)
+        return error_hint(err, server_is_mirror() ? "the mirror's copy is damaged or out of date; "
+                                                    "`cudaenv mirror` replaces it"
+                                                  : "the server or a proxy may have a stale copy; "
+                                                    "try again later");
     return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/quote.h"
 #include "unpack/unpack.h"
 
 #include <fcntl.h>
@@ -52,11 +53,16 @@ static int check_hash(struct intake *intake, struct source *source, struct error
     for (unsigned i = 0; i < length; i++)
         text_addf(&hex, "%02x", digest[i]);
     const char *actual = intake->acquisition->sha256 = text_string(&hex);
-    const char *promised = intake->acquisition->package->sha256;
-    if (promised && !str_equal(actual, promised))
-        return error_as(err, ERROR_MISMATCH, "%s has the SHA-256 hash %s, but should have %s",
-                        intake->location.shown, actual, promised);
-    return 0;
+    const struct package *package = intake->acquisition->package;
+    if (!package->sha256 || str_equal(actual, package->sha256))
+        return 0;
+    error_as(err, ERROR_MISMATCH, "%s has the SHA-256 hash %s, but should have %s",
+             intake->location.shown, actual, package->sha256);
+    if (*package->path != '/')
+        return -1;
+    return error_hint(err,
+                      "download it again; if you repacked it yourself, run `sha256sum %s > %s`",
+                      quote_sh(package->path), quote_sh(str_concat(package->path, ".sha256")));
 }
 
 static int take_in_folder(struct intake *intake, struct source *source, struct error *err)

@@ -85,7 +85,11 @@ int layout_origin(struct layout *layout, const char *name, struct origin *out, s
 static bool is_installer_leftover(const char *inner)
 {
     static const char *const leftovers[] = {
-        "*.pl",    "bin/*.pl", "bin/cuda-uninstaller", "bin/cuda-install-samples*", "bin/.uninstall*",
+        "*.pl",
+        "bin/*.pl",
+        "bin/cuda-uninstaller",
+        "bin/cuda-install-samples*",
+        "bin/.uninstall*",
         "samples",
     };
     return matches_any(inner, leftovers, COUNT_OF(leftovers));

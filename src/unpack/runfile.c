@@ -55,7 +55,8 @@ static void study_line(struct script *script)
     if (script->lines != UNSTATED)
         return;
     if (number_after(line, "skip=\"", &number) ||
-        (str_starts(line, "offset=") && number_after(strstr(line, "head -n "), "head -n ", &number)))
+        (str_starts(line, "offset=") &&
+         number_after(strstr(line, "head -n "), "head -n ", &number)))
         script->lines = number;
     else if (number_after(line, "skip=", &number) && number > 0)
         script->lines = number - 1;
@@ -73,8 +74,8 @@ static int refill_payload(struct stream *stream, struct error *err)
         return runfile->remaining == UNSTATED ? 0 : not_a_runfile("its payload is cut short", err);
 
     stream->bytes = runfile->source->bytes;
-    stream->length = (size_t)((uint64_t)length < runfile->remaining ? (uint64_t)length
-                                                                     : runfile->remaining);
+    stream->length =
+        (size_t)((uint64_t)length < runfile->remaining ? (uint64_t)length : runfile->remaining);
     stream_skip(runfile->source, stream->length);
     if (runfile->remaining != UNSTATED)
         runfile->remaining -= stream->length;

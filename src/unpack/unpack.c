@@ -102,7 +102,8 @@ static int add_launchers(struct tree *tree, struct error *err)
             continue;
         const char *launcher = path_join("bin", path_name(program->path));
         const struct node *present = tree_find(tree, launcher);
-        if (present && (present->kind != NODE_LINK || layout_launcher_rank(present->target) >= rank))
+        if (present &&
+            (present->kind != NODE_LINK || layout_launcher_rank(present->target) >= rank))
             continue;
         if (tree_add_link(tree, launcher, program->path, err) < 0)
             return -1;
@@ -132,8 +133,9 @@ int unpack(struct stream *source, const char *folder, const struct unpack_option
                              : tar_read(source, &job.decoding, add_member, &job, err)) < 0)
         return -1;
     if (options->is_runfile && !tree_find(&tree, "bin/nvcc"))
-        return error_as(err, ERROR_MISMATCH, "it holds no CUDA toolkit; it may be a driver or a "
-                                             "patch");
+        return error_as(err, ERROR_MISMATCH,
+                        "it holds no CUDA toolkit; it may be a driver or a "
+                        "patch");
     if (add_launchers(&tree, err) < 0)
         return -1;
     return tree_finish(&tree, out, err);
