@@ -158,6 +158,10 @@ bool legacy_recognise(const char *name, struct manifest *out)
     struct offer offer;
     enum product product = PRODUCT_CUDNN;
     if (match(name, "^cuda_([0-9.]+)_(.*_)?linux(_sbsa|_ppc64le)?", part)) {
+        /* Patches such as cuda_10.2.1_linux.run hold no toolkit. Build numbers are higher. */
+        struct version named = version_of(part[0]);
+        if (named.count > 3 || (named.part[0] == 10 && named.part[2] < 10))
+            return false;
         product = PRODUCT_CUDA;
         offer = runfile_offer(part[0], platform_spelled(part[2]));
     } else if (match(name, "^cudnn-([0-9.]+)-linux-([a-z0-9]+)-v([0-9.]*[0-9])", part)) {

@@ -88,11 +88,12 @@ static bool manifest_serves(struct search *search)
 
 static enum outcome try_label(struct search *search, const struct label *label, struct error *err)
 {
-    const struct manifest *row = table_row(search, label);
-    if ((row ? published_substitute : published_manifest)(search->resolver, search->product, label,
-                                                          &search->manifest, err) < 0)
+    bool is_old = legacy_suffices(search->product, &label->release, NULL);
+    if ((is_old ? published_substitute : published_manifest)(search->resolver, search->product,
+                                                             label, &search->manifest, err) < 0)
         return FAILED;
-    search->exists = true;
+    const struct manifest *row = table_row(search, label);
+    search->exists |= row || search->manifest.path;
     if (row && !manifest_serves(search))
         search->manifest = *row;
     return manifest_serves(search) ? FOUND : NOT_FOUND;

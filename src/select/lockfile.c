@@ -30,7 +30,7 @@ static int add_release(struct lockfile *lock, enum product product, const char *
 static int add_archive(struct lockfile *lock, enum product product, const char *const *fields,
                        struct error *err)
 {
-    struct locked_archive archive = { product, fields[0], fields[1], fields[2] };
+    struct locked_archive archive = { product, fields[0], fields[1], str_lower(fields[2]) };
     if (!lock->release[product])
         return error_set(err, "an archive of %s before its release", products[product].title);
     if (!lockfile_is_hash(archive.sha256))
@@ -73,7 +73,7 @@ int lockfile_parse(const char *bytes, size_t length, struct lockfile *out, struc
     if (memchr(bytes, '\0', length))
         return error_set(err, "not UTF-8 text");
 
-    char *rest = str_lower(str_slice(bytes, length));
+    char *rest = str_slice(bytes, length);
     if (str_starts(rest, "\xEF\xBB\xBF"))
         rest += 3;
     bool has_format = false;
@@ -136,8 +136,7 @@ bool lockfile_fits(const struct lockfile *lock, enum product product, const char
         return !lock->release[product] && !value;
     struct version release = version_of(lock->release[product]);
     struct version wanted;
-    return str_equal(value, WORD_LATEST) ||
-           (version_parse(value, &wanted) && version_matches(&release, &wanted));
+    return version_parse(value, &wanted) && version_matches(&release, &wanted);
 }
 
 /* PRODUCT_COUNT when the lock fits all the words. */

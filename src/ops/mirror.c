@@ -1,0 +1,168 @@
+#include "ops/mirror.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "ops/acquire.h"
+
+#include <fcntl.h>
+#include <openssl/evp.h>
+
+/* Inside the mirror, which may be far larger than the user's root has room for. */
+#define DOWNLOADS ".downloads"
+
+struct copy {
+    struct mirror_job *job;
+    struct lockfile lock;
+    struct component_request request;
+    struct {
+        LIST_OF(struct manifest);
+    } manifests;
+    struct packages packages;
+};
+
+static bool is_planned(const struct copy *copy, const struct package *package)
+{
+    LIST_EACH (planned, &copy->packages)
+        if (str_equal(planned->path, package->path))
+            return true;
+    return false;
+}
+
+static int plan_platform(struct copy *copy, const char *platform, struct error *err)
+{
+    struct resolver resolver = copy->job->resolver;
+    resolver.platform = platform;
+    struct words words = lockfile_words(&copy->lock, &copy->job->choice->words);
+    struct version toolkit = { 0 };
+    EACH_PRODUCT (product) {
+        if (!words.value[product])
+            continue;
+        struct manifest manifest;
+        struct release release;
+        struct packages packages;
+        if (resolve_manifest(&resolver, product, words.value[product],
+                             product == PRODUCT_CUDA ? NULL : &toolkit, &manifest, &release,
+                             err) < 0 ||
+            order_packages(&release, &copy->request, &copy->lock, &packages, err) < 0)
+            return -1;
+        if (product == PRODUCT_CUDA)
+            toolkit = release.version;
+
+        resolver.reporter->note(str_format("Mirroring %s %s for %s", products[product].title,
+                                           version_text(&release.version), platform));
+        LIST_PUSH(&copy->manifests, manifest);
+        LIST_EACH (package, &packages)
+            if (!is_planned(copy, package))
+                LIST_PUSH(&copy->packages, *package);
+    }
+    return 0;
+}
+
+static bool has_hash(const char *path, const char *sha256)
+{
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    EVP_MD_CTX *digest = EVP_MD_CTX_new();
+    EVP_DigestInit_ex(digest, EVP_sha256(), NULL);
+    unsigned char bytes[1 << 16];
+    for (ssize_t got = 0; !interrupt_pending() && (got = read(fd, bytes, sizeof bytes)) > 0;)
+        EVP_DigestUpdate(digest, bytes, (size_t)got);
+    unsigned length = 0;
+    EVP_DigestFinal_ex(digest, bytes, &length);
+    EVP_MD_CTX_free(digest);
+
+    struct text hex = { 0 };
+    for (unsigned i = 0; i < length; i++)
+        text_addf(&hex, "%02x", bytes[i]);
+    return str_equal(text_string(&hex), sha256);
+}
+
+/* The archives that the folder lacks, or has with other bytes. */
+static int find_missing(const struct copy *copy, struct acquisitions *missing, struct error *err)
+{
+    struct mirror_job *job = copy->job;
+    LIST_EACH (package, &copy->packages) {
+        const char *file = path_join(job->folder, package->path);
+        bool is_there = has_hash(file, package->sha256);
+        if (interrupt_check(err) < 0 || folder_make(path_parent(file), err) < 0)
+            return -1;
+        if (!is_there)
+            LIST_PUSH(missing, (struct acquisition){ .package = package, .file = file });
+    }
+    job->copied = missing->count;
+    job->kept = copy->packages.count - missing->count;
+    return 0;
+}
+
+static int check_room(const char *folder, const struct acquisitions *missing, struct error *err)
+{
+    uint64_t needed = 0;
+    uint64_t room = 0;
+    LIST_EACH (acquisition, missing)
+        needed += acquisition->package->size;
+    if (folder_free_space(folder, &room, err) < 0)
+        return -1;
+    if (needed <= room)
+        return 0;
+    error_set(err, "the copy needs %s, and %s has %s free", quote_size(needed), path_pretty(folder),
+              quote_size(room));
+    return error_hint(err, "free some space, choose another folder, or try `--profile compiler`");
+}
+
+static int fetch_missing(const struct copy *copy, struct error *err)
+{
+    const struct mirror_job *job = copy->job;
+    struct acquire_options options = { .downloads = path_join(job->folder, DOWNLOADS),
+                                       .reporter = job->resolver.reporter };
+    struct acquisitions missing = { 0 };
+    if (find_missing(copy, &missing, err) < 0)
+        return -1;
+    if (missing.count == 0)
+        return 0;
+    /* A resumed run has taken some of its room already. */
+    if (folder_names(options.downloads).count == 0 && check_room(job->folder, &missing, err) < 0)
+        return -1;
+    int result = acquire(&missing, &options, err);
+    (void)rmdir(options.downloads);
+    return result;
+}
+
+static int write_if_changed(const char *path, const char *text, struct error *err)
+{
+    return str_equal(file_text(path, MANIFEST_LIMIT), text) ? 0 : file_replace(path, text, err);
+}
+
+/* An old release has no manifest, but a word such as `cudnn=8` still asks for the index. */
+static int list_release(const char *folder, const struct manifest *manifest, struct error *err)
+{
+    const char *listed = path_join(folder, index_path(manifest->product));
+    struct strlist names;
+    if (folder_make(listed, err) < 0 ||
+        (manifest->path &&
+         write_if_changed(path_join(folder, manifest->path), manifest->bytes, err) < 0) ||
+        folder_list(listed, &names, err) < 0)
+        return -1;
+    return write_if_changed(path_join(listed, "index.html"), index_page(manifest->product, &names),
+                            err);
+}
+
+int mirror_copy(struct mirror_job *job, struct error *err)
+{
+    struct copy copy = { .job = job,
+                         .request = order_request(&job->components, &job->choice->words) };
+    if (lockfile_load(job->choice, &copy.lock, err) < 0)
+        return -1;
+    LIST_EACH (platform, &job->platforms)
+        if (plan_platform(&copy, *platform, err) < 0)
+            return -1;
+    if (fetch_missing(&copy, err) < 0)
+        return -1;
+    LIST_EACH (manifest, &copy.manifests)
+        if (list_release(job->folder, manifest, err) < 0)
+            return -1;
+    return 0;
+}
