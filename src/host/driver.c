@@ -1,10 +1,9 @@
 #include "host/driver.h"
 
-#include "base/common.h"
+#include "base/file.h"
 #include "select/env.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <sys/utsname.h>
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
@@ -101,12 +100,10 @@ const char *driver_version_in(const char *text)
     return NULL;
 }
 
-/* Files in /proc claim to be empty, so this is one read and not file_text. */
 static const char *module_version(void)
 {
-    char text[512] = "";
-    AUTO_CLOSE int fd = open("/proc/driver/nvidia/version", O_RDONLY | O_CLOEXEC);
-    return fd >= 0 && read(fd, text, sizeof text - 1) > 0 ? driver_version_in(text) : NULL;
+    const char *text = file_text("/proc/driver/nvidia/version", 4096);
+    return text ? driver_version_in(text) : NULL;
 }
 
 /* A custom kernel may drop the name, and a container or sudo drops the variable. */

@@ -163,10 +163,10 @@ static void check_gpu(const struct fitting *fit, const struct gpu *gpu)
     }
     finding_add(fit->findings, SEVERITY_FAULT, "gpu", "CUDA %s cannot target %s; %s", fit->series,
                 title, others);
-    fix_by_toolkit(fit, series,
-                   target ? str_format(", or build older code that it runs: `%s`",
-                                       set_targets(fit, target))
-                          : "");
+    fix_by_toolkit(
+        fit, series,
+        target ? str_format(", or build older code that it runs: `%s`", set_targets(fit, target))
+               : "");
 }
 
 static void check_targets_compile(const struct fitting *fit)
