@@ -165,6 +165,11 @@ ssize_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct er
     if (length < 0)
         return error_errno(err, "cannot read %s", path_pretty(spool->path));
 
+    /* Nobody reads a piece twice, so its pages in the cache are better reused. */
+    if (!spool->is_borrowed && (spool->position + (uint64_t)length) % SPOOL_PIECE == 0)
+        (void)posix_fadvise(spool->fd, TABLE_ROOM, offset + length - TABLE_ROOM,
+                            POSIX_FADV_DONTNEED);
+
     pthread_mutex_lock(&spool->mutex);
     spool->position += (uint64_t)length;
     pthread_mutex_unlock(&spool->mutex);

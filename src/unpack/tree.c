@@ -11,6 +11,8 @@
 enum {
     WRITE_BACK_STEP = 8 << 20,
     WRITE_BACK_LEAST = 1 << 20,
+    WRITE_BACK_LAG = 16 << 20,
+    KEPT_IN_CACHE = 32 << 20,
 };
 
 static int cannot_write(const struct tree *tree, const char *path, struct error *err)
@@ -105,13 +107,20 @@ static struct node *make_room(struct tree *tree, const char *path, struct error 
     return node;
 }
 
-/* Lets the disk work while the cores decode, so that the sync before publishing is short. */
+/*
+ * Lets the disk work while the cores decode, so that the sync before publishing is short. Most of
+ * a large library also leaves the page cache once it is on disk: reusing those pages takes far
+ * less kernel time than claiming gigabytes of fresh ones, above all in a virtual machine.
+ */
 static void write_back(int fd, off_t *from, off_t to, off_t least)
 {
-    if (to - *from >= least) {
-        (void)sync_file_range(fd, *from, to - *from, SYNC_FILE_RANGE_WRITE);
-        *from = to;
-    }
+    if (to - *from < least)
+        return;
+    (void)sync_file_range(fd, *from, to - *from, SYNC_FILE_RANGE_WRITE);
+    *from = to;
+    off_t cold = to - WRITE_BACK_LAG - KEPT_IN_CACHE;
+    if (cold > 0)
+        (void)posix_fadvise(fd, KEPT_IN_CACHE, cold, POSIX_FADV_DONTNEED);
 }
 
 int tree_add_file(struct tree *tree, const char *path, bool is_program, struct stream *content,
