@@ -1,0 +1,156 @@
+"""Odd and hostile archives, each published as a part of CUDA 12.4.1 with its true hash.
+
+    archives.py MIRROR CASE [OUTSIDE]
+
+CASE is a key of CASES, which makes the archive for the component cuda_nvrtc. OUTSIDE is
+the folder that hostile members aim at.
+"""
+
+import bz2
+import gzip
+import lzma
+import random
+import struct
+import sys
+import tarfile
+import zlib
+
+import mirror
+
+OUTSIDE = sys.argv[3] if len(sys.argv) > 3 else ""
+CLIMB = "../" * 20
+MIB = 1 << 20
+
+
+def member(name, kind=tarfile.REGTYPE, content=b"text\n", **fields):
+    info = tarfile.TarInfo(name)
+    info.type = kind
+    content = content if kind == tarfile.REGTYPE else b""
+    info.size = len(content)
+    for field, value in fields.items():
+        setattr(info, field, value)
+    return info.tobuf(tarfile.PAX_FORMAT) + content + bytes(-len(content) % 512)
+
+
+def link(name, target):
+    return member(name, tarfile.SYMTYPE, linkname=target)
+
+
+def hard_link(name, target):
+    return member(name, tarfile.LNKTYPE, linkname=target)
+
+
+def tar(*members):
+    return member("top/include/nvrtc.h") + b"".join(members) + bytes(1024)
+
+
+def xz(data):
+    return lzma.compress(data, preset=0)
+
+
+def pack(*members):
+    return xz(tar(*members))
+
+
+def noise(size):
+    return random.Random(size).getrandbits(8 * size).to_bytes(size, "little")
+
+
+def flip(data, index):
+    changed = bytearray(data)
+    changed[index] ^= 1
+    return bytes(changed)
+
+
+def zeroes(mebibytes):
+    """Concatenated streams, which are quick to make."""
+    return xz(bytes(8 * MIB)) * (mebibytes // 8)
+
+
+def sparse(size, offset, content):
+    """GNU's sparse format 0.1: one block, with holes around it."""
+    return member("top/lib/sparse", content=content, pax_headers={
+        "GNU.sparse.size": str(size), "GNU.sparse.numblocks": "1",
+        "GNU.sparse.map": f"{offset},{len(content)}"})
+
+
+def greedy_xz():
+    """Its block header asks for a dictionary of 1 GiB."""
+    data = bytearray(pack())
+    data[16] = 36
+    data[20:24] = struct.pack("<I", zlib.crc32(data[12:20]))
+    return bytes(data)
+
+
+def with_blocks():
+    """Several streams, with padding between them."""
+    data = tar(member("top/lib/noise", content=noise(100_000)))
+    return bytes(4).join(xz(data[at:at + 30_000]) for at in range(0, len(data), 30_000))
+
+
+CASES = {
+    # Refused
+    "dots": lambda: pack(member(f"top/{CLIMB}{OUTSIDE}/new")),
+    "inner_dots": lambda: pack(member("top/lib/../../new")),
+    "absolute": lambda: pack(member(f"{OUTSIDE}/new")),
+    "hard_link_up": lambda: pack(hard_link("top/lib/x", f"top/{CLIMB}{OUTSIDE}/secret")),
+    "hard_link_absolute": lambda: pack(hard_link("top/lib/x", f"{OUTSIDE}/secret")),
+    "hard_link_through_link": lambda: pack(link("top/out", OUTSIDE),
+                                           hard_link("top/lib/x", "top/out/secret")),
+    "hard_link_to_nothing": lambda: pack(hard_link("top/lib/x", "top/lib/absent")),
+    "character_device": lambda: pack(member("top/null", tarfile.CHRTYPE, devmajor=1, devminor=3)),
+    "block_device": lambda: pack(member("top/disk", tarfile.BLKTYPE)),
+    "pipe": lambda: pack(member("top/pipe", tarfile.FIFOTYPE)),
+    "second_top": lambda: pack(member("other/file")),
+    "no_top": lambda: xz(member("file") + bytes(1024)),
+    "file_as_folder": lambda: pack(member("top/include/nvrtc.h/below")),
+    "folder_as_file": lambda: pack(member("top/include")),
+    "escape_in_name": lambda: pack(member("top/\x1b]0;title\x07\n/../x")),
+    "no_members": lambda: xz(bytes(1024)),
+    "not_tar": lambda: xz(noise(4096)),
+    "zip": lambda: b"PK\x03\x04" + noise(4096),
+    "cut_xz": lambda: pack(member("top/lib/noise", content=noise(50_000)))[:30_000],
+    "cut_xz_index": lambda: pack()[:-8],
+    "cut_tar": lambda: xz(tar(member("top/lib/noise", content=noise(50_000)))[:30_000]),
+    "cut_gzip": lambda: gzip.compress(tar())[:-4],
+    "damaged_xz": lambda: flip(pack(), 40),
+    "damaged_gzip": lambda: flip(gzip.compress(tar(), 0), 530),
+    # Over a limit
+    "long_name": lambda: pack(member("top/" + "folder/" * 200 + "file")),
+    "many_entries": lambda: xz(member("top", tarfile.DIRTYPE) * 1000) * 201,
+    "many_names": lambda: xz(member("top/" + "./" * 490, tarfile.DIRTYPE) * 1000) * 40,
+    "huge_file": lambda: xz(member("top/lib/huge", content=b"", size=1 << 40)) + zeroes(64),
+    "huge_hole": lambda: pack(sparse(1 << 40, 0, b"text")),
+    "endless_tail": lambda: pack() + zeroes(4096),
+    "greedy_xz": greedy_xz,
+    # Installed
+    "escaping_links": lambda: pack(
+        link("top/lib/absolute", f"{OUTSIDE}/secret"), link("top/lib/up", f"{CLIMB}{OUTSIDE}"),
+        link("top/lib/sibling", "../../cuda_nvcc"), link("top/lib/inside", "../include/nvrtc.h")),
+    "write_through_links": lambda: pack(
+        link("top/lib/out", OUTSIDE), member("top/lib/out/new"),
+        link("top/lib/file", f"{OUTSIDE}/secret"), member("top/lib/file"),
+        link("top/a/b/top", "../.."), link("top/a/b/top/up", "../.."),
+        link("top/a/b/root", "../.."), link("top/a/chain", "b/root/../..")),
+    "modes": lambda: pack(
+        member("top/bin/setuid", mode=0o6777), member("top/lib/unreadable", mode=0),
+        member("top/share/locked", tarfile.DIRTYPE, mode=0o1500),
+        member("top/share/locked/file", mode=0o666)),
+    "oddities": lambda: pack(
+        member("./top/lib/twice", content=b"first\n"), member("top//lib/twice", content=b"second\n"),
+        hard_link("top/lib/again", "top/lib/twice"), member("top/lib/empty", content=b""),
+        member("top/share/grüße $(x)"), member("top/share/" + "n" * 200),
+        sparse(100_000, 50_000, b"text")),
+    "gzip": lambda: gzip.compress(tar()[:600]) + gzip.compress(tar()[600:]) + bytes(100),
+    "bzip2": lambda: bz2.compress(tar()),
+    "plain": tar,
+    "streams": with_blocks,
+    "tail": lambda: tar() + noise(MIB),
+    # Three pieces of a download
+    "large": lambda: tar(member("top/lib/large", content=noise(MIB + 1) * 40)),
+}
+
+if __name__ == "__main__":
+    content = CASES[sys.argv[2]]()
+    for platform in mirror.PLATFORMS:
+        mirror.publish(sys.argv[1], "cuda", "12.4.1", {"cuda_nvrtc": content}, platform)
