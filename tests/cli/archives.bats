@@ -1,0 +1,184 @@
+load helper
+
+setup() {
+    common_setup
+    own_mirror
+    PREFIX=$ROOT/versions/12.4.1
+    OUTSIDE=$SANDBOX/outside
+    mkdir "$OUTSIDE"
+    echo secret >"$OUTSIDE/secret"
+}
+
+# Installs 12.4.1 with one of the archives of archives.py, under a cap on time and memory, and
+# checks that the folder it aims at is untouched.
+try_case() {
+    support_python "$SUPPORT/archives.py" "$MIRROR" "$1" "$OUTSIDE"
+    rm -rf "$ROOT"
+    try capped cudaenv install --jobs 2 12.4.1
+    assert_equal "$1: $(find "$OUTSIDE" -mindepth 1 -printf '%f %s %n')" "$1: secret 7 1"
+}
+
+capped() (
+    ulimit -t 60
+    # The sanitizers reserve terabytes.
+    grep -qa __asan_init "$TEST_BUILD/bin/cudaenv" || ulimit -d 200000
+    exec "$@"
+)
+
+# refused REASON CASE...
+refused() {
+    local name
+    for name in "${@:2}"; do
+        try_case "$name"
+        assert_error 1 "cannot unpack" cuda_nvrtc "$1" "hint: " || fail "in the case $name"
+        assert_equal "$(find "$ROOT" -name 'nvrtc.h')" ""
+        refute_exists "$PREFIX"
+    done
+}
+
+accepted() {
+    try_case "$1"
+    assert_success || fail "in the case $1"
+    assert_equal "$(<"$PREFIX/include/nvrtc.h")" text
+}
+
+# publish PYTHON: adds the components that the expression gives to 12.4.1.
+publish() {
+    support_python -c "
+import sys
+from mirror import *
+for platform in PLATFORMS:
+    publish(sys.argv[1], 'cuda', '12.4.1', $1, platform)" "$MIRROR"
+}
+
+@test "a name or a hard link that leads out is refused" {
+    refused "leads out of the archive" dots inner_dots absolute hard_link_up hard_link_absolute
+}
+
+@test "a hard link to anything but an unpacked file is refused" {
+    refused "not among the unpacked files" hard_link_through_link hard_link_to_nothing
+}
+
+@test "devices and pipes are refused" {
+    refused "a device or a pipe" character_device block_device pipe
+}
+
+@test "an archive needs exactly one top folder" {
+    refused "top folder" second_top no_top
+}
+
+@test "a name cannot be both a file and a folder" {
+    refused "both a file and a folder" file_as_folder folder_as_file
+}
+
+@test "a name in an error cannot drive the terminal" {
+    refused '\x1b' escape_in_name
+    refute_contains "$stderr" $'\e' $'\a'
+}
+
+@test "what is not a whole archive is refused even when its hash is right" {
+    refused "holds no files" no_members
+    refused "not a whole tar archive" not_tar zip cut_tar
+    refused "cut short" cut_xz cut_xz_index cut_gzip
+    refused "data is damaged" damaged_xz damaged_gzip
+}
+
+@test "a name over the limit is refused" {
+    refused "limit of 1024 bytes" long_name
+    refused "limit of 32 MiB" many_names
+}
+
+@test "entries over the limit are refused" {
+    refused "limit of 200000" many_entries
+}
+
+@test "an endless expansion is refused" {
+    refused "expands past the limit" huge_file huge_hole endless_tail
+}
+
+@test "a dictionary over the limit is refused" {
+    refused "limit of 256 MiB" greedy_xz
+}
+
+@test "links that lead out are left out and named" {
+    accepted escaping_links
+    refute_exists "$PREFIX"/lib/{absolute,up,sibling}
+    assert_equal "$(readlink "$PREFIX/lib/inside")" ../include/nvrtc.h
+    assert_contains "$(<"$PREFIX/.cudaenv/receipt.json")" lib/absolute lib/up lib/sibling
+}
+
+@test "nothing is written through a link, and no chain of links leads out" {
+    accepted write_through_links
+    assert_equal "$(cat "$PREFIX"/lib/{out/new,file})" $'text\ntext'
+    assert_equal "$(find "$PREFIX/a" -type l -exec realpath -m {} + | grep -v "^$PREFIX")" ""
+}
+
+@test "modes are plain, less the umask" {
+    accepted modes
+    local files=("$PREFIX"/{bin/setuid,lib/unreadable,share/locked,share/locked/file})
+    assert_equal "$(stat -c %a "${files[@]}" | xargs)" "755 644 755 644"
+    umask 027
+    accepted modes
+    assert_equal "$(stat -c %a "${files[@]}" | xargs)" "750 640 750 640"
+}
+
+@test "repeated names, hard links, holes and odd names come out as tar has them" {
+    accepted oddities
+    mkdir by-tar
+    tar -xf "$MIRROR"/cuda/redist/cuda_nvrtc/linux-x86_64/*12.4.1-* -C by-tar
+    cd by-tar/top
+    find . -type f -exec cksum {} + >"$SANDBOX/expected"
+    assert_equal "$(wc -l <"$SANDBOX/expected")" 7
+    assert_equal "$(find . -type f -print0 | (cd "$PREFIX" && xargs -0 cksum))" "$(<"$SANDBOX/expected")"
+    try cudaenv verify 12.4.1
+    assert_success
+}
+
+@test "the compression is told from the bytes" {
+    for name in gzip bzip2 plain streams; do
+        accepted "$name"
+    done
+}
+
+@test "the hash covers the bytes after the end of the tar file" {
+    accepted tail
+    rm -r "$ROOT"
+    for archive in "$MIRROR"/cuda/redist/cuda_nvrtc/*/*12.4.1-*; do
+        printf x | dd of="$archive" bs=1 seek=1000000 conv=notrunc status=none
+    done
+    try cudaenv install 12.4.1
+    assert_error 1 SHA-256
+}
+
+@test "a damaged, empty or absent copy in a folder is blamed on the mirror, and left alone" {
+    local archives=("$MIRROR"/cuda/redist/cuda_nvrtc/*/*12.4.1-*)
+    for size in 100 0; do
+        truncate -s "$size" "${archives[@]}"
+        try cudaenv install 12.4.1
+        assert_error 1 SHA-256 "cudaenv mirror"
+        assert_exists "${archives[@]}"
+    done
+    rm "${archives[@]}"
+    try cudaenv install 12.4.1
+    assert_error 1 "was not found" "cudaenv mirror"
+}
+
+@test "--no-static keeps what nvcc links by itself, and leaves no dangling link" {
+    publish '{"libcufft": {"lib/libcufft_static.a": "", "lib/libalias.so": Link("libcufft_static.a")}}'
+    try cudaenv install --no-static 12.4.1
+    assert_success
+    assert_equal "$(cd "$PREFIX/lib" && echo *.a)" "libcudadevrt.a libcudart_static.a libculibos.a"
+    refute_exists "$PREFIX/lib/libalias.so"
+}
+
+@test "each Nsight tool has its own folder and its programs in bin" {
+    publish '{
+        "nsight_compute": {"ncu": Program("echo ncu"), "docs/index": "", "target/any/ncu": Program("")},
+        "nsight_systems": {"bin/nsys": Program("exit 1"), "nsight-systems/2022.4.2/docs/index": "",
+                           "nsight-systems/2022.4.2/target/nsys": Program("echo nsys")}}'
+    try cudaenv install --profile full 12.4.1
+    assert_success
+    assert_exists "$PREFIX"/nsight-{compute,systems}/docs/index "$PREFIX/licenses/nsight_compute/LICENSE"
+    refute_exists "$PREFIX/docs"
+    assert_equal "$("$PREFIX/bin/ncu") $("$PREFIX/bin/nsys")" "ncu nsys"
+}
