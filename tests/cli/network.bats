@@ -18,7 +18,8 @@ serve_large() {
 serve_unknown_size() {
     own_mirror
     support_python "$SUPPORT/runfiles.py" "$MIRROR/cudnn/redist/old.tgz" cudnn
-    local leaf='{"relative_path": "old.tgz", "sha256": "'$(<"$MIRROR/cudnn/redist/old.tgz.sha256")'"}'
+    local leaf
+    leaf='{"relative_path": "old.tgz", "sha256": "'$(<"$MIRROR/cudnn/redist/old.tgz.sha256")'"}'
     printf '{"cudnn": {"version": "8.0.5.39", "linux-x86_64": {"cuda11": %s}, "linux-sbsa": {"cuda11": %s}}}' \
         "$leaf" "$leaf" >"$MIRROR/cudnn/redist/redistrib_8.0.5.json"
     PART=old.tgz
