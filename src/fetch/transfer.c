@@ -119,7 +119,7 @@ static void hang_up(struct transfers *transfers, struct connection **slot)
 static int dial(struct transfers *transfers, struct connection **slot, struct download *download,
                 size_t piece, struct error *err)
 {
-    if (!transfers->multi)
+    if (!transfers->multi && curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
         transfers->multi = curl_multi_init();
     struct connection *connection = transfers->multi ? calloc(1, sizeof *connection) : NULL;
     if (!connection)
@@ -161,7 +161,7 @@ static size_t next_piece(const struct transfers *transfers, const struct downloa
 {
     bool may_add = download->connections == 0 || (download->takes_ranges && !download->failures);
     if (download->is_over || !download->spool->is_claimed || !may_add ||
-        process_clock() < download->not_before)
+        process_clock() < download->not_before || process_clock() < transfers->not_before)
         return SPOOL_PIECES;
     size_t piece = 0;
     while (piece < SPOOL_PIECES &&
@@ -259,9 +259,14 @@ static int plan_retry(struct transfers *transfers, struct connection *connection
 
     download->failed_at = process_clock();
     download->failures += !is_crowded;
-    double seconds =
-        request_backoff(&connection->request, download->failures, fault, transfers->reporter);
+    bool is_news = download->failed_at >= transfers->quiet_until;
+    double seconds = request_backoff(&connection->request, download->failures, fault,
+                                     is_news ? transfers->reporter : NULL);
     download->not_before = download->failed_at + seconds;
+    if (is_news)
+        transfers->quiet_until = download->not_before;
+    if (connection->request.retry_after > 0 && download->not_before > transfers->not_before)
+        transfers->not_before = download->not_before;
     return seconds < 0 ? -1 : 0;
 }
 

@@ -26,7 +26,9 @@ struct transfers {
         LIST_OF(struct download *);
     } downloads;
     struct connection *connections[TRANSFER_CONNECTIONS]; /* NULL where free */
-    size_t forgone; /* connections that stay free because the server is busy */
+    size_t forgone;     /* connections that stay free because the server is busy */
+    double not_before;  /* the time that the server's Retry-After named */
+    double quiet_until; /* the end of the wait that was last announced */
 };
 
 /* Both arguments must outlive the set. */

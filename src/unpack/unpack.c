@@ -12,6 +12,7 @@ struct unpacking {
     struct decoder_options decoding;
     struct tree *tree;
     struct unpacked *out;
+    bool has_nested;
 };
 
 static int add_link(struct unpacking *job, struct origin origin, const char *place,
@@ -55,11 +56,12 @@ static int read_runfile(struct unpacking *job, struct stream *source, struct err
     return stream_drain(&runfile.payload, err);
 }
 
-/* All that is nested together has one limit on its expansion, however many runfiles there are. */
+/* Only one, since each would get the whole limit on expansion. */
 static int read_nested_runfile(struct unpacking *job, struct stream *source, struct error *err)
 {
-    if (job->tree->nodes.count > 0)
+    if (job->has_nested)
         return error_as(err, ERROR_MISMATCH, "it holds more than one toolkit");
+    job->has_nested = true;
     struct unpacking nested = *job;
     nested.layout.kind = LAYOUT_TOOLKIT;
     return read_runfile(&nested, source, err);
