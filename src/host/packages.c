@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "host/buildinfo.h"
 #include "select/python.h"
 
@@ -259,30 +258,9 @@ static void add_prefix(const char *prefix, struct installed_list *list)
     }
 }
 
-struct installed_list packages_in_prefix(const char *prefix)
-{
-    struct installed_list list = { 0 };
-    add_prefix(prefix, &list);
-    return list;
-}
-
-/* An image often has its framework in the one Python on PATH, with no environment active. */
-static void add_python_on_path(const struct context *context, struct strlist *prefixes)
-{
-    const char *python = process_find("python3", context->base.value[VAR_PATH]);
-    if (!python)
-        return;
-    const char *prefix = path_parent(path_parent(python));
-    if (str_among(prefix, "/usr /"))
-        strlist_push_unique(prefixes, "/usr/local");
-    strlist_push_unique(prefixes, prefix);
-}
-
 struct installed_list packages_in_reach(const struct context *context)
 {
     struct strlist prefixes = python_prefixes(context);
-    add_python_on_path(context, &prefixes);
-
     struct installed_list list = { 0 };
     bool sealed = false;
     LIST_EACH (prefix, &prefixes) {

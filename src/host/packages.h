@@ -31,8 +31,5 @@ struct installed_list {
 /* Each framework once, from the likeliest Python in reach that has it. */
 struct installed_list packages_in_reach(const struct context *context);
 
-/* The same for one Python's prefix. */
-struct installed_list packages_in_prefix(const char *prefix);
-
 /* False when `folder` is not an unpacked LibTorch. */
 bool packages_read_libtorch(const char *folder, struct installed *out);

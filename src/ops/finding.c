@@ -27,3 +27,19 @@ const char *finding_switch(const struct choice *choice, const char *words)
     return str_format("cudaenv local %s%s && cudaenv install",
                       choice->source == SOURCE_PYTHON ? "--env " : "", words);
 }
+
+const char *finding_command(const struct finding *finding)
+{
+    const char *start = finding->fix ? strchr(finding->fix, '`') : NULL;
+    if (!start)
+        return NULL;
+    /* A backquote within the command's own quotes, as in a path, does not end it. */
+    const char *end = ++start;
+    for (bool is_quoted = false; *end && (is_quoted || *end != '`'); end++) {
+        if (*end == '\\' && !is_quoted && end[1])
+            end++;
+        else if (*end == '\'')
+            is_quoted = !is_quoted;
+    }
+    return str_slice(start, (size_t)(end - start));
+}

@@ -33,3 +33,6 @@ PRINTF_LIKE(2, 3) void finding_fix(struct findings *findings, const char *format
  * one that only installs them.
  */
 NEVER_NULL const char *finding_switch(const struct choice *choice, const char *words);
+
+/* The first command in a finding's fix, or NULL. */
+const char *finding_command(const struct finding *finding);
