@@ -61,7 +61,7 @@ find_root() {
 
 # Each file arrives by rename, since builds and prompts may be running the old one.
 copy_files() {
-    (cd "$1" && find bin libexec share -type f) | while read -r file; do
+    (cd "$1" && find -H bin libexec share -type f) | while read -r file; do
         cmp -s "$1/$file" "$prefix/$file" && continue
         mkdir -p "$prefix/${file%/*}"
         rm -f "$prefix/$file.new"
