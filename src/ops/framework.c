@@ -6,15 +6,15 @@
 #include "catalog/legacy.h"
 #include "fetch/server.h"
 #include "host/platform.h"
-#include "ops/need.h"
+#include "ops/demand.h"
 #include "ops/requirement.h"
 #include "ops/resolve.h"
 #include "select/prefix.h"
 #include "select/roots.h"
 
-/* A need, with the sentences that explain it. */
+/* A demand, with the sentences that explain it. */
 struct verdict {
-    struct need need;
+    struct demand demand;
     const char *reason;
     const char *aside;  /* about an installed build that was passed over, or NULL */
     const char *others; /* or NULL */
@@ -46,14 +46,14 @@ static const char *builds_besides(const struct framework *framework, const struc
 
 static int judge_installed(const struct installed *package, struct verdict *out, struct error *err)
 {
-    if (need_of_installed(package, &out->need, err) < 0)
+    if (demand_of_installed(package, &out->demand, err) < 0)
         return error_hint(err, "install a CUDA build of it, or name a release or a toolkit");
-    const struct need *need = &out->need;
+    const struct demand *demand = &out->demand;
     out->reason =
-        str_format("%s is built for CUDA %s", need->title, version_text(&need->build.cuda));
+        str_format("%s is built for CUDA %s", demand->title, version_text(&demand->build.cuda));
     struct version release = version_of(package->version);
     if (release.count > 0 && !package->is_libtorch)
-        out->others = builds_besides(need->framework, &release, &need->build.cuda);
+        out->others = builds_besides(demand->framework, &release, &demand->build.cuda);
     return 0;
 }
 
@@ -151,20 +151,20 @@ static int judge_published(const struct requirement *wanted, struct verdict *out
                           framework->name, version_text(&release));
     }
 
-    struct need *need = &out->need;
-    *need =
-        (struct need){ .framework = framework,
-                       .title = str_concat(framework->title, " ", version_text(&release)),
-                       .own_libraries = wanted->with_wheels || framework->need == NEED_COMPILER };
-    if (pick_build(wanted, &release, &need->build, err) < 0)
+    struct demand *demand = &out->demand;
+    *demand =
+        (struct demand){ .framework = framework,
+                         .title = str_concat(framework->title, " ", version_text(&release)),
+                         .own_libraries = wanted->with_wheels || framework->need == NEED_COMPILER };
+    if (pick_build(wanted, &release, &demand->build, err) < 0)
         return -1;
-    if (need->own_libraries)
-        need->build.cudnn = (struct version){ 0 };
-    out->others = builds_besides(framework, &release, &need->build.cuda);
+    if (demand->own_libraries)
+        demand->build.cudnn = (struct version){ 0 };
+    out->others = builds_besides(framework, &release, &demand->build.cuda);
     out->reason =
-        str_format("%s %s for CUDA %s", need->title,
+        str_format("%s %s for CUDA %s", demand->title,
                    out->others && !wanted->cuda.count ? "is built by default" : "is built",
-                   version_text(&need->build.cuda));
+                   version_text(&demand->build.cuda));
     if (wanted->release.count == 0 && !out->aside)
         out->aside = str_format(
             "no Python in reach has %s, so this is for the newest known release", framework->title);
@@ -190,7 +190,7 @@ static int judge(const struct context *context, const char *what, struct verdict
             continue;
         if (fulfils(package, &wanted))
             return judge_installed(package, out, err);
-        out->aside = str_format("%s is not the build that was asked for", need_title(package));
+        out->aside = str_format("%s is not the build that was asked for", demand_title(package));
     }
     return judge_published(&wanted, out, err);
 }
@@ -242,12 +242,12 @@ static const char *cudnn_on_mirror(const struct context *context, const struct w
     return words->value[PRODUCT_CUDNN];
 }
 
-static const char *libraries_reason(const struct need *need)
+static const char *libraries_reason(const struct demand *demand)
 {
-    if (!need->own_libraries)
+    if (!demand->own_libraries)
         return "it loads the toolkit's libraries when it runs";
-    return need->build.cudnn.count ? "it has CUDA libraries of its own, but no cuDNN"
-                                   : "it has CUDA libraries of its own, which ours would shadow";
+    return demand->build.cudnn.count ? "it has CUDA libraries of its own, but no cuDNN"
+                                     : "it has CUDA libraries of its own, which ours would shadow";
 }
 
 int framework_words(const struct context *context, const char *what,
@@ -256,8 +256,8 @@ int framework_words(const struct context *context, const char *what,
     struct verdict verdict = { 0 };
     if (judge(context, what, &verdict, err) < 0)
         return -1;
-    const struct need *need = &verdict.need;
-    *out = need_words(need, &context->roots);
+    const struct demand *demand = &verdict.demand;
+    *out = demand_words(demand, &context->roots);
     if (check_obtainable(context, &verdict, out->value[PRODUCT_CUDA], err) < 0)
         return -1;
 
@@ -269,6 +269,6 @@ int framework_words(const struct context *context, const char *what,
         reporter->note(str_concat("other builds of this release: ", verdict.others));
     if (cudnn && server_is_mirror())
         out->value[PRODUCT_CUDNN] = cudnn_on_mirror(context, out, reporter);
-    reporter->note(str_format("chose %s: %s", words_text(out, " "), libraries_reason(need)));
+    reporter->note(str_format("chose %s: %s", words_text(out, " "), libraries_reason(demand)));
     return 0;
 }

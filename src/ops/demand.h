@@ -1,0 +1,30 @@
+/* What one build of a framework asks of a selection. `--for` meets it, and doctor checks it. */
+#pragma once
+
+#include "catalog/frameworks.h"
+#include "host/packages.h"
+#include "select/words.h"
+
+struct demand {
+    const struct framework *framework;
+    const char *title; /* "PyTorch 2.4.0+cu124 in ~/project/.venv" */
+    /* `cudnn` has no parts when the framework uses none or brings its own. */
+    struct framework_build build;
+    bool own_libraries;    /* it runs on CUDA libraries of its own, which ours would shadow */
+    struct version beside; /* the series of the CUDA libraries in its Python, used or not */
+};
+
+/* "PyTorch 2.4.0+cu124 in ~/project/.venv". */
+NEVER_NULL const char *demand_title(const struct installed *package);
+
+/*
+ * The files decide, and the table fills in what they leave open. Fails for a build without CUDA,
+ * and when neither says which CUDA.
+ */
+int demand_of_installed(const struct installed *package, struct demand *out, struct error *err);
+
+/* The series to select. Given only a major, it favours one that is at hand in `roots`. */
+struct version demand_series(const struct demand *demand, const struct strlist *roots);
+
+/* The series, `ld-path=`, and `cudnn=` if it is needed. */
+struct words demand_words(const struct demand *demand, const struct strlist *roots);
