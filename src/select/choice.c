@@ -6,7 +6,7 @@
 #include "select/python.h"
 #include "select/roots.h"
 
-static int check_complete(const struct words *words, struct error *err)
+int choice_check(const struct words *words, struct error *err)
 {
     if (!words->value[PRODUCT_CUDA]) {
         error_set(err, "it names no CUDA version");
@@ -24,7 +24,7 @@ static int check_complete(const struct words *words, struct error *err)
 static int parse(const char *bytes, size_t length, const char *where, struct words *out,
                  struct error *err)
 {
-    if (words_parse(bytes, length, out, err) < 0 || check_complete(out, err) < 0)
+    if (words_parse(bytes, length, out, err) < 0 || choice_check(out, err) < 0)
         return error_context(err, "%s", where);
     return 0;
 }
@@ -38,8 +38,7 @@ int choice_read(const char *file, struct words *out, struct error *err)
     return parse(content.bytes, content.length, path_pretty(file), out, err);
 }
 
-/* A broken link counts, and fails when it is read. Anyone can plant a pin in a sticky folder. */
-static bool is_pin(const char *path)
+bool choice_heeds(const char *path)
 {
     struct stat pin;
     struct stat folder;
@@ -51,14 +50,14 @@ static bool is_pin(const char *path)
 
 const char *choice_nearest_pin(const struct context *context)
 {
-    return context_nearest(context, PIN_NAME, is_pin);
+    return context_nearest(context, PIN_NAME, choice_heeds);
 }
 
 static const char *first_pin(const struct strlist *folders, const char *name)
 {
     LIST_EACH (folder, folders) {
         const char *file = path_join(*folder, name);
-        if (is_pin(file))
+        if (choice_heeds(file))
             return file;
     }
     return NULL;
@@ -81,7 +80,7 @@ static struct choice find_file(const struct context *context)
         return (struct choice){ .source = SOURCE_PYTHON, .file = file };
 
     file = context->inherited.value[VAR_PIN];
-    if (file && is_pin(file))
+    if (file && choice_heeds(file))
         return (struct choice){ .source = SOURCE_PARENT, .file = file };
 
     file = choice_global_file(context);

@@ -35,8 +35,17 @@ int choice_find(const struct context *context, struct choice *out, struct error 
 int choice_extend(const struct context *context, const struct words *given, struct choice *out,
                   struct error *err);
 
+/* Fails unless the words can select: they have a toolkit, and no `latest`. */
+int choice_check(const struct words *words, struct error *err);
+
 /* The words of a pin or of the global file. An absent file is ERROR_MISSING. */
 int choice_read(const char *file, struct words *out, struct error *err);
+
+/*
+ * Whether a pin or lock is there and counts. Another user's in a sticky folder such as /tmp does
+ * not; a broken link does, and fails when it is read.
+ */
+bool choice_heeds(const char *path);
 
 /* The nearest pin at or above the working folder, or NULL. */
 const char *choice_nearest_pin(const struct context *context);

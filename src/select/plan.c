@@ -142,6 +142,17 @@ bool plan_uses_loader(const struct context *context, const struct selection *sel
     return selection->choice.source != SOURCE_GLOBAL && !python_with_cuda(context);
 }
 
+const char *plan_frozen_words(const struct context *context, const struct selection *selection)
+{
+    if (selection_is_system(selection))
+        return WORD_SYSTEM;
+    /* `auto` stays where it means on: a Python with its own CUDA may yet be activated. */
+    struct words words = selection_exact_words(selection);
+    if (!plan_uses_loader(context, selection))
+        words.value[WORD_LD_PATH] = "off";
+    return words_text(&words, " ");
+}
+
 struct plan plan_make(const struct context *context, const struct selection *selection,
                       unsigned flags)
 {

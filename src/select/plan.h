@@ -33,5 +33,9 @@ struct plan plan_make(const struct context *context, const struct selection *sel
 /* For a choice that cannot be used: makes builds fail at once. `choice` may have no words. */
 struct plan plan_for_fault(const struct context *context, const struct choice *choice);
 
+/* A value for CUDAENV_VERSION that gives this selection and this plan from any folder. */
+NEVER_NULL const char *plan_frozen_words(const struct context *context,
+                                         const struct selection *selection);
+
 /* Whether the selection's libraries go on LD_LIBRARY_PATH. */
 bool plan_uses_loader(const struct context *context, const struct selection *selection);

@@ -74,7 +74,7 @@ const char *prefix_facts(const struct prefix *prefix)
     text_addf(&facts, "format " FACTS_FORMAT "\nrelease %s\nbytes %ju\n",
               version_text(&prefix->release), (uintmax_t)prefix->bytes);
     if (prefix->product == PRODUCT_CUDA)
-        text_addf(&facts, "gcc %u.%u\n", prefix->gcc_min, prefix->gcc_max);
+        text_addf(&facts, "gcc-max %u\n", prefix->gcc_max);
     if (prefix->origin)
         text_addf(&facts, "origin %s\n", quote_percent(prefix->origin));
     text_add(&facts, prefix->archives ? prefix->archives : "");
@@ -115,11 +115,9 @@ static int read_facts(struct prefix *prefix, struct error *err)
     if (prefix->release.count && prefix->release.count != release.count)
         return error_as(err, ERROR_MISSING, "%s is not installed", prefix->name);
 
-    struct version gcc = version_of(fact(facts, "\ngcc "));
     const char *origin = fact(facts, "\norigin ");
     prefix->release = release;
-    prefix->gcc_min = gcc.part[0];
-    prefix->gcc_max = gcc.part[1];
+    prefix->gcc_max = version_of(fact(facts, "\ngcc-max ")).part[0];
     prefix->origin = *origin ? unquote_percent(origin) : NULL;
     (void)str_to_number(fact(facts, "\nbytes "), &prefix->bytes);
     return 0;

@@ -27,8 +27,8 @@ struct prefix {
     const char *path;
     const char *origin; /* the folder that a linked toolkit stands for, else NULL */
     uint64_t bytes;     /* on disk */
-    unsigned gcc_min;   /* the GCC majors that a toolkit works with; 0 for no bound */
-    unsigned gcc_max;
+    unsigned
+        gcc_max; /* the newest GCC that the headers of a toolkit accept; 0 if they do not say */
     const char *archives; /* "archive COMPONENT SHA256" lines */
 };
 

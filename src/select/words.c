@@ -3,8 +3,6 @@
 #include "base/suggest.h"
 #include "select/version.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum {
     LONGEST_NAME = 64,
     LONGEST_WORD = 1024,
@@ -22,7 +20,15 @@ static const char *read_release(const char *value)
 
 static const char *read_addon(const char *value)
 {
-    return str_equal(value, WORD_LATEST) ? value : read_release(value);
+    if (str_equal(value, WORD_LATEST))
+        return value;
+    value = read_release(value);
+    if (!value)
+        return NULL;
+    /* The fourth part of cuDNN's 8.9.7.29 is a build number, which prefixes and locks leave out. */
+    struct version full = version_of(value);
+    struct version release = version_cut(&full, 3);
+    return version_text(&release);
 }
 
 /* "86" is 8.6 and "124" is 12.4: the last digit is the minor. */
@@ -213,11 +219,19 @@ size_t words_next(const char **text)
         *text += strspn(*text, STR_SPACE);
         if (**text == '#')
             *text += strcspn(*text, "\r\n");
-        else if (str_starts(*text, BYTE_ORDER_MARK))
-            *text += strlen(BYTE_ORDER_MARK);
+        else if (str_starts(*text, WORDS_BYTE_ORDER_MARK))
+            *text += strlen(WORDS_BYTE_ORDER_MARK);
         else
             return strcspn(*text, STR_SPACE "#");
     }
+}
+
+int words_add_all(struct words *words, const char *text, struct error *err)
+{
+    for (size_t size = 0; (size = words_next(&text)) > 0; text += size)
+        if (words_add(words, str_slice(text, size), err) < 0)
+            return -1;
+    return 0;
 }
 
 int words_parse(const char *bytes, size_t length, struct words *out, struct error *err)
@@ -227,11 +241,7 @@ int words_parse(const char *bytes, size_t length, struct words *out, struct erro
         error_set(err, "the text is UTF-16 or binary, not UTF-8");
         return error_hint(err, "save it as UTF-8");
     }
-    const char *text = str_slice(bytes, length);
-    for (size_t size = 0; (size = words_next(&text)) > 0; text += size)
-        if (words_add(out, str_slice(text, size), err) < 0)
-            return -1;
-    return 0;
+    return words_add_all(out, str_slice(bytes, length), err);
 }
 
 void words_merge(struct words *words, const struct words *changes)

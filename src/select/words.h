@@ -18,6 +18,7 @@ enum {
 #define WORD_SYSTEM "system"
 #define WORD_LATEST "latest"
 #define WORD_PROFILES "compiler default full"
+#define WORDS_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Checked values in their usual spelling, such as "12.4" for `cu124`. NULL where not given. */
 struct words {
@@ -38,6 +39,9 @@ int words_add(struct words *words, const char *word, struct error *err);
 
 /* Moves `*text` past space, comments and a BOM to the next word; its length, or 0 at the end. */
 size_t words_next(const char **text);
+
+/* words_add for each word that words_next finds. */
+int words_add_all(struct words *words, const char *text, struct error *err);
 
 /* The words of a pin or a variable, which may have comments, CRLF and a BOM. */
 int words_parse(const char *bytes, size_t length, struct words *out, struct error *err);

@@ -1,0 +1,20 @@
+/* CRC-64 of many files, on every core. */
+#pragma once
+
+#include "base/error.h"
+#include "base/pool.h"
+
+struct checksum {
+    const char *path;
+    uint64_t size;
+    uint64_t *crc; /* receives the result */
+};
+
+struct checksums {
+    LIST_OF(struct checksum);
+};
+
+uint64_t checksum_of_text(const char *text);
+
+/* Reorders the list. */
+int checksum_files(struct checksums *files, struct error *err);

@@ -1,0 +1,90 @@
+#include "store/finish.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "store/json.h"
+#include "store/layout.h"
+#include "store/nvcc.h"
+#include "store/pkgconfig.h"
+
+enum {
+    TEXT_LIMIT = 8 * 1024 * 1024
+};
+
+void finish_note(struct draft *draft, const char *path, const char *what)
+{
+    strlist_push_unique(&draft->receipt.changes, str_concat(path, ": ", what));
+}
+
+int finish_rewrite(struct draft *draft, const char *path, const char *text, const char *why,
+                   struct error *err)
+{
+    finish_note(draft, path, why);
+    strlist_push(&draft->rewritten, path);
+    return file_create(path_join(draft->tree, path), text, 0666, err);
+}
+
+int finish_read(const struct draft *draft, const char *path, const char **text, struct error *err)
+{
+    struct file_content content;
+    *text = NULL;
+    if (file_read(path_join(draft->tree, path), TEXT_LIMIT, &content, err) < 0)
+        return err->kind == ERROR_MISSING ? 0 : -1;
+    *text = content.bytes;
+    return 0;
+}
+
+/* The archives have neither file, and many scripts read one or the other. */
+static int write_version_files(struct draft *draft, struct error *err)
+{
+    const char *release = version_text(&draft->prefix.release);
+    if (!file_exists(path_join(draft->tree, "version.txt")) &&
+        finish_rewrite(draft, "version.txt", str_concat("CUDA Version ", release, "\n"), "added",
+                       err) < 0)
+        return -1;
+
+    const char *path = path_join(draft->tree, "version.json");
+    if (file_exists(path))
+        return 0;
+    json_t *json = json_pack("{s{ss ss}}", "cuda", "name", "CUDA SDK", "version", release);
+    LIST_EACH (component, &draft->receipt.components)
+        json_object_set_new(
+            json, component->name,
+            json_pack("{ss ss}", "name", component->title, "version", component->version));
+    finish_note(draft, "version.json", "added");
+    return json_create_file(path, json, err);
+}
+
+static int write_records(struct draft *draft, struct error *err)
+{
+    const char *records = path_join(draft->tree, PREFIX_RECORDS);
+    struct inventory inventory;
+    if (folder_remove(records, err) < 0 || folder_make(records, err) < 0 ||
+        inventory_take(draft->tree, &draft->known, &draft->rewritten, &inventory, err) < 0)
+        return -1;
+
+    draft->prefix.bytes = 0;
+    LIST_EACH (file, &inventory)
+        draft->prefix.bytes += file->size;
+    struct text archives = { 0 };
+    LIST_EACH (component, &draft->receipt.components)
+        text_addf(&archives, "archive %s %s\n", component->name, component->sha256);
+    draft->prefix.archives = text_string(&archives);
+
+    if (inventory_save(draft->tree, &inventory, err) < 0 ||
+        receipt_save(draft->tree, &draft->prefix, &draft->receipt, err) < 0)
+        return -1;
+    return file_create(path_join(draft->tree, PREFIX_FACTS), prefix_facts(&draft->prefix), 0666,
+                       err);
+}
+
+int finish_prefix(struct draft *draft, struct error *err)
+{
+    if (layout_complete(draft, err) < 0 || pkgconfig_relocate(draft, err) < 0)
+        return -1;
+    if (draft->prefix.product == PRODUCT_CUDA &&
+        (nvcc_adapt(draft, err) < 0 || write_version_files(draft, err) < 0))
+        return -1;
+    return write_records(draft, err);
+}

@@ -1,0 +1,29 @@
+/* What a prefix was made from, and what cudaenv changed in it. */
+#pragma once
+
+#include "select/prefix.h"
+
+struct receipt_component {
+    const char *name;
+    const char *title;
+    const char *version;
+    const char *sha256; /* of its archive */
+    bool has_static;    /* false after --no-static */
+};
+
+struct receipt {
+    const char *platform;
+    const char *source;     /* the server, or the folder of a linked toolkit */
+    struct strlist offered; /* every component of the release, so that a plan needs no network */
+    struct {
+        LIST_OF(struct receipt_component);
+    } components;
+    struct strlist changes; /* "PATH: what was done" */
+};
+
+int receipt_save(const char *tree, const struct prefix *prefix, const struct receipt *receipt,
+                 struct error *err);
+int receipt_load(const char *prefix, struct receipt *out, struct error *err);
+
+/* NULL when the prefix lacks it. */
+const struct receipt_component *receipt_component(const struct receipt *receipt, const char *name);

@@ -1,0 +1,31 @@
+/*
+ * Changes to `versions/`. A prefix is built out of sight and appears, is replaced or goes in one
+ * rename. Whatever a killed process leaves in `staging/` is cleared by the next one.
+ */
+#pragma once
+
+#include "base/report.h"
+
+struct stage {
+    const char *root;
+    const char *name;
+    const char *folder; /* scratch space, on the root's file system; NULL when closed */
+    const char *tree;   /* in `folder`, and empty at first: the new prefix */
+    int lock;
+};
+
+/* Waits until no other process works on `name`. Close the stage whatever this returns. */
+int stage_open(const char *root, const char *name, const struct reporter *reporter,
+               struct stage *out, struct error *err);
+
+/* Saves the tree to disk and makes it `versions/NAME`, with its shims and links. */
+int stage_publish(const struct stage *stage, struct error *err);
+
+/* Takes `versions/NAME` away. */
+int stage_withdraw(const struct stage *stage, struct error *err);
+
+/* Removes the scratch space and lets go of the name. A zeroed stage may be closed too. */
+void stage_close(struct stage *stage);
+
+/* Clears what killed processes left, then brings shims and links up to date. */
+int stage_recover(const char *root, struct error *err);
