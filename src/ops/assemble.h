@@ -1,0 +1,22 @@
+/* Builds one prefix in a stage, from what the old prefix has and what is downloaded. */
+#pragma once
+
+#include "ops/acquire.h"
+#include "ops/task.h"
+#include "store/inventory.h"
+#include "store/stage.h"
+
+struct assembly {
+    struct task *task;
+    struct stage stage;
+    struct inventory old;           /* of the prefix that is replaced */
+    struct differences differences; /* between that and its files */
+};
+
+/* Hard-links the components that can stay, and adds the others to `downloads`. */
+int assembly_begin(struct assembly *assembly, const struct install_request *request,
+                   struct acquisitions *downloads, struct error *err);
+
+/* Merges the parts in the release's order and finishes the tree. Updates the task's prefix. */
+int assembly_finish(struct assembly *assembly, const struct install_request *request,
+                    const struct acquisitions *downloads, struct error *err);

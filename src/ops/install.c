@@ -1,0 +1,202 @@
+#include "ops/install.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "fetch/server.h"
+#include "ops/assemble.h"
+#include "ops/fitness.h"
+#include "ops/ready.h"
+#include "ops/toolchain.h"
+#include "select/roots.h"
+
+/* Manifests give no unpacked size. NVIDIA's archives grow about this much. */
+enum {
+    GROWTH = 3,
+    GROWTH_WITHOUT_STATIC = 2
+};
+
+struct assemblies {
+    LIST_OF(struct assembly);
+};
+
+static const struct task *toolkit_of(const struct tasks *tasks)
+{
+    return tasks->count && tasks->items[0].prefix.product == PRODUCT_CUDA ? tasks->items : NULL;
+}
+
+int install_prepare(const struct context *context, const struct install_request *request,
+                    struct tasks *out, struct error *err)
+{
+    if (tasks_find(context, request, false, out, err) < 0)
+        return -1;
+    const struct task *toolkit = toolkit_of(out);
+    const char *gcc = request->choice.words.value[WORD_GCC];
+    if (toolkit && gcc && toolchain_check(&toolkit->prefix.release, gcc, err) < 0)
+        return -1;
+    if (toolkit && !toolkit->is_met)
+        fitness_warn(&toolkit->prefix.release, request->reporter);
+    return 0;
+}
+
+static void close_all(struct assemblies *all)
+{
+    LIST_EACH (assembly, all)
+        stage_close(&assembly->stage);
+}
+
+static int check_space(const char *root, const struct install_request *request, uint64_t download,
+                       struct error *err)
+{
+    uint64_t needed = download * (1U + (request->no_static ? GROWTH_WITHOUT_STATIC : GROWTH));
+    uint64_t available = 0;
+    if (folder_free_space(root, &available, err) < 0)
+        return -1;
+    if (available >= needed)
+        return 0;
+    error_set(err, "the install needs about %s, and %s has %s free", quote_size(needed),
+              path_pretty(root), quote_size(available));
+    return error_hint(err, "free some space, set CUDAENV_ROOT to a larger disk, or install less "
+                           "with --no-static or --profile compiler");
+}
+
+static int download(const char *root, const struct install_request *request,
+                    struct acquisitions *downloads, const struct acquire_options *options,
+                    struct error *err)
+{
+    if (downloads->count == 0)
+        return 0;
+    uint64_t bytes = 0;
+    LIST_EACH (item, downloads)
+        bytes += item->package->size;
+    if (check_space(root, request, bytes, err) < 0)
+        return -1;
+    request->reporter->note(str_format("Getting %zu archive%s%s from %s", downloads->count,
+                                       downloads->count == 1 ? "" : "s",
+                                       bytes ? str_concat(" (", quote_size(bytes), ")") : "",
+                                       request->from ? request->from : server_shown()));
+    return acquire(downloads, options, err);
+}
+
+static void announce(const struct task *task, const struct reporter *reporter)
+{
+    const struct prefix *prefix = &task->prefix;
+    reporter->note(str_format("Installed %s in %s (%s)", prefix_title(prefix),
+                              path_pretty(prefix->path), quote_size(prefix->bytes)));
+    const char *licences = path_join(prefix->path, "licenses");
+    if (file_exists(licences))
+        reporter->note(str_format("Using it means accepting NVIDIA's licence, kept in %s",
+                                  path_pretty(licences)));
+}
+
+/* Names are locked in the order of the products, so two installs cannot deadlock. */
+static int begin_all(const struct context *context, const struct install_request *request,
+                     struct tasks *tasks, struct assemblies *all, struct acquisitions *downloads,
+                     struct error *err)
+{
+    LIST_EACH (task, tasks) {
+        if (task->is_met)
+            continue;
+        LIST_PUSH(all, (struct assembly){ .task = task });
+        struct assembly *assembly = &all->items[all->count - 1];
+        if (stage_open(context->root, task->prefix.name, request->reporter, &assembly->stage, err) <
+                0 ||
+            task_review(context, request, task, err) < 0)
+            return -1;
+        if (task->is_met) {
+            stage_close(&assembly->stage);
+            all->count--;
+            continue;
+        }
+        request->reporter->note(str_format("Installing %s", prefix_title(&task->prefix)));
+        if (assembly_begin(assembly, request, downloads, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int build(const struct context *context, const struct install_request *request,
+                 struct tasks *tasks, struct error *err)
+{
+    AUTO(close_all) struct assemblies all = { 0 };
+    struct acquisitions downloads = { 0 };
+    struct acquire_options options = { .downloads =
+                                           path_join(context->root, ROOT_CACHE, "downloads"),
+                                       .jobs = request->jobs,
+                                       .no_static = request->no_static,
+                                       .reporter = request->reporter };
+    if (begin_all(context, request, tasks, &all, &downloads, err) < 0 ||
+        download(context->root, request, &downloads, &options, err) < 0)
+        return -1;
+
+    LIST_EACH (assembly, &all)
+        if (assembly_finish(assembly, request, &downloads, err) < 0)
+            return -1;
+    /* Before the sync, which would otherwise write them all to disk for nothing. */
+    acquire_forget(&downloads, &options);
+    LIST_EACH (assembly, &all) {
+        if (stage_publish(&assembly->stage, err) < 0)
+            return -1;
+        announce(assembly->task, request->reporter);
+    }
+    return 0;
+}
+
+static const char *hashes_of(const struct tasks *tasks)
+{
+    struct text hashes = { 0 };
+    LIST_EACH (task, tasks)
+        LIST_EACH (package, &task->packages)
+            text_add(&hashes, package->sha256 ? package->sha256 : "");
+    return text_string(&hashes);
+}
+
+/* NVIDIA has replaced a manifest that had a wrong hash, under the same name. */
+static bool manifests_changed(const struct context *context, const struct install_request *request,
+                              struct tasks *tasks)
+{
+    struct tasks fresh;
+    struct error ignored;
+    if (tasks_find(context, request, true, &fresh, &ignored) < 0 ||
+        str_equal(hashes_of(&fresh), hashes_of(tasks)))
+        return false;
+    request->reporter->note("The server's manifest has changed; trying again with the new one");
+    *tasks = fresh;
+    return true;
+}
+
+static void report_met(const struct task *task, const struct reporter *reporter)
+{
+    const struct prefix *prefix = &task->prefix;
+    reporter->note(str_format("%s is already %s %s", prefix_title(prefix),
+                              prefix->origin ? "linked to" : "installed in",
+                              path_pretty(prefix->origin ? prefix->origin : prefix->path)));
+}
+
+int install_run(const struct context *context, const struct install_request *request,
+                struct tasks *tasks, struct error *err)
+{
+    /* A root that cannot be written is no fault while there is nothing to do. */
+    struct error ignored;
+    if (file_exists(context->root))
+        (void)stage_recover(context->root, &ignored);
+
+    int built = build(context, request, tasks, err);
+    if (built < 0 && err->kind == ERROR_MISMATCH && manifests_changed(context, request, tasks))
+        built = build(context, request, tasks, err);
+    if (built < 0)
+        return -1;
+    LIST_EACH (task, tasks)
+        if (task->is_met)
+            report_met(task, request->reporter);
+
+    const struct task *toolkit = toolkit_of(tasks);
+    if (!toolkit)
+        return 0;
+    struct readiness readiness = { .toolkit = &toolkit->prefix,
+                                   .gcc = request->choice.words.value[WORD_GCC],
+                                   .is_new = !toolkit->is_met,
+                                   .may_download = true };
+    return ready_toolkit(context, &readiness, request->reporter, err);
+}

@@ -1,0 +1,59 @@
+#include "ops/trial.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "select/activation.h"
+#include "store/stage.h"
+
+static const char kernel[] = "__global__ void twice(float *x) { x[threadIdx.x] *= 2; }\n"
+                             "int main() { twice<<<1, 1>>>(0); return cudaDeviceSynchronize(); }\n";
+
+/* The system's temporary folder may be small or read-only. */
+static const char *const *with_scratch(const char *const *envp, const char *folder)
+{
+    struct strlist all = { 0 };
+    for (; *envp; envp++)
+        if (!str_starts(*envp, "TMPDIR="))
+            strlist_push(&all, *envp);
+    strlist_push(&all, str_concat("TMPDIR=", folder));
+    strlist_push(&all, NULL);
+    return all.items;
+}
+
+static const char *first_complaint(const char *output)
+{
+    struct strlist lines = str_fields(output, "\r\n");
+    LIST_EACH (line, &lines)
+        if (strcasestr(*line, "error") || strstr(*line, "fatal") || strstr(*line, "cannot"))
+            return *line;
+    return lines.count ? lines.items[0] : "nvcc failed and gave no reason";
+}
+
+int trial_compile(const struct context *context, const struct selection *selection,
+                  const struct reporter *reporter, struct error *err)
+{
+    const struct prefix *toolkit = &selection->prefix[PRODUCT_CUDA];
+    AUTO(stage_close) struct stage scratch = { 0 };
+    if (stage_open(context->root, toolkit->name, reporter, &scratch, err) < 0)
+        return -1;
+
+    const char *source = path_join(scratch.folder, "trial.cu");
+    const char *const argv[] = { path_join(toolkit->path, "bin/nvcc"), source, "-o",
+                                 path_join(scratch.folder, "trial"), NULL };
+    struct plan plan = plan_make(context, selection, PLAN_REAL_BIN | PLAN_NO_LOADER);
+    struct env env = activation_apply(&context->base, &plan);
+    struct process_result result;
+    if (file_create(source, kernel, 0666, err) < 0 ||
+        process_run(argv, with_scratch(env_export(&env), scratch.folder), &result, err) < 0)
+        return -1;
+    if (result.status == 0)
+        return 0;
+
+    error_set(err, "%s cannot compile a test kernel: %s", prefix_title(toolkit),
+              first_complaint(result.output));
+    return error_hint(err,
+                      "its libraries work all the same; for the fix, run `CUDAENV_VERSION=%s "
+                      "cudaenv doctor`",
+                      toolkit->name);
+}
