@@ -12,6 +12,7 @@ struct option_spec {
     const char *argument; /* its name in help; NULL for a switch */
     const char *help;     /* NULL hides the option */
     const char *choices;  /* the only values allowed, with spaces between them; NULL for any */
+    char letter;          /* its short form, or 0 */
 };
 
 /* What the shell offers for a command's arguments. */
@@ -47,7 +48,8 @@ struct command {
     const char *choices; /* the only arguments allowed, with spaces between them; NULL for any */
     enum completion completion;
     bool takes_tail;
-    bool changes_disk; /* Ctrl-C then sets the flag of base/interrupt.h */
+    bool needs_no_root; /* runs with no context, so also where HOME is not set */
+    bool changes_disk;  /* Ctrl-C then sets the flag of base/interrupt.h */
     /* Returns the exit code, or -1 with `err` filled in. */
     int (*run)(const struct invocation *call, struct error *err);
 };
@@ -71,3 +73,17 @@ int command_choice(const struct invocation *call, size_t first, struct choice *o
 /* The same, through selection_resolve. */
 int command_selection(const struct invocation *call, size_t first, struct selection *out,
                       struct error *err);
+
+/* Sets up `gcc=` when this machine has that compiler, so that the words work at once. */
+void command_adopt_gcc(const struct invocation *call, const struct words *words);
+
+/* Fills in all of `call` but its context from what follows the command's name. */
+int command_parse(const struct command *command, const struct strlist *line,
+                  struct invocation *call, struct error *err);
+
+/* The option that `word` (`--jobs=2`, `-j`) names, or NULL. */
+const struct option_spec *command_option(const struct command *command, const char *word);
+
+#define EACH_OPTION(option, command)                            \
+    for (const struct option_spec *option = (command)->options; \
+         (option) < (command)->options + COMMAND_OPTIONS && (option)->name; (option)++)

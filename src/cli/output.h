@@ -18,6 +18,12 @@ enum colour {
 /* For the jobs in src/ops. */
 extern const struct reporter output_reporter;
 
+/* Whether the stream can take colour and redrawn lines. */
+bool output_is_terminal(FILE *stream);
+
+/* In columns; 80 when the stream is no terminal. */
+size_t output_width(FILE *stream);
+
 /* `text`, coloured when `stream` is a terminal and NO_COLOR is not set. */
 NEVER_NULL const char *output_paint(FILE *stream, enum colour colour, const char *text);
 
@@ -37,3 +43,6 @@ json_t *output_json_string(const char *text);
 PRINTF_LIKE(1, 2) void output_note(const char *format, ...);
 void output_warning(const struct error *fault);
 void output_error(const struct error *fault);
+
+/* Asks on stderr and reads a line; true only for a yes. */
+bool output_confirm(const char *question);

@@ -1,0 +1,170 @@
+#include "cli/command.h"
+
+#include "base/suggest.h"
+#include "cli/output.h"
+#include "ops/toolchain.h"
+
+const struct option_spec *command_option(const struct command *command, const char *word)
+{
+    const char *name = str_after(word, "--");
+    if (name)
+        name = str_slice(name, strcspn(name, "="));
+    EACH_OPTION (option, command)
+        if (name ? str_equal(option->name, name)
+                 : option->letter && word[0] == '-' && word[1] == option->letter)
+            return option;
+    return NULL;
+}
+
+static const struct strlist *values_of(const struct invocation *call, const char *name)
+{
+    const struct option_spec *option = command_option(call->command, str_concat("--", name));
+    if (!option)
+        abort();
+    return &call->options[option - call->command->options];
+}
+
+bool option_given(const struct invocation *call, const char *name)
+{
+    return values_of(call, name)->count > 0;
+}
+
+const char *option_value(const struct invocation *call, const char *name)
+{
+    const struct strlist *values = values_of(call, name);
+    return values->count ? values->items[values->count - 1] : NULL;
+}
+
+struct strlist option_values(const struct invocation *call, const char *name)
+{
+    return str_fields(strlist_join(values_of(call, name), ","), ",");
+}
+
+static int check_choice(const char *value, const char *choices, const char *what, struct error *err)
+{
+    if (!choices || str_among(value, choices))
+        return 0;
+    error_as(err, ERROR_USAGE, "`%s` is not a value for %s", value, what);
+    return error_hint(err, "use one of: %s", str_replace(choices, " ", ", "));
+}
+
+static int unknown_option(const struct command *command, const char *word, struct error *err)
+{
+    struct strlist names = { 0 };
+    EACH_OPTION (option, command)
+        if (option->help)
+            strlist_push(&names, str_concat("--", option->name));
+    const char *meant = suggest(str_slice(word, strcspn(word, "=")), &names);
+    error_as(err, ERROR_USAGE, "`cudaenv %s` has no option `%s`", command->name, word);
+    return meant ? error_hint(err, "did you mean `%s`?", meant) : -1;
+}
+
+/* `*index` moves on when the value is the next word. */
+static int parse_option(struct invocation *call, const struct strlist *line, size_t *index,
+                        struct error *err)
+{
+    const char *word = line->items[*index];
+    const struct option_spec *option = command_option(call->command, word);
+    if (!option)
+        return unknown_option(call->command, word, err);
+
+    const char *name = str_concat("--", option->name);
+    const char *rest = word[1] == '-' ? word + strlen(name) : word + 2;
+    const char *value = rest + (*rest == '=');
+    if (!option->argument && *rest)
+        return error_as(err, ERROR_USAGE, "%s takes no value", name);
+    if (option->argument && !*rest && *index + 1 < line->count)
+        value = line->items[++*index];
+    if (option->argument && !*value)
+        return error_as(err, ERROR_USAGE, "%s needs a value: %s %s", name, name, option->argument);
+
+    strlist_push(&call->options[option - call->command->options], value);
+    return check_choice(value, option->choices, name, err);
+}
+
+static int check_arguments(const struct invocation *call, struct error *err)
+{
+    const struct command *command = call->command;
+    if (call->arguments.count < command->least)
+        return error_as(err, ERROR_USAGE, "`cudaenv %s` needs %s", command->name, command->usage);
+    if (call->arguments.count > command->most)
+        return error_as(err, ERROR_USAGE, "`%s` is one argument too many for `cudaenv %s`",
+                        call->arguments.items[command->most], command->name);
+    const char *what = str_concat("`cudaenv ", command->name, "`");
+    LIST_EACH (argument, &call->arguments)
+        if (check_choice(*argument, command->choices, what, err) < 0)
+            return -1;
+    return 0;
+}
+
+int command_parse(const struct command *command, const struct strlist *line,
+                  struct invocation *call, struct error *err)
+{
+    *call = (struct invocation){ .command = command };
+    /* With no `--` at all, everything is the tail, as with `pyenv exec`. */
+    size_t dashes = strlist_find(line, "--");
+    bool is_all_tail = command->takes_tail && dashes == line->count;
+
+    for (size_t i = 0; i < line->count; i++) {
+        const char *word = line->items[i];
+        if (is_all_tail || i > dashes)
+            strlist_push(command->takes_tail ? &call->tail : &call->arguments, word);
+        else if (word[0] != '-' || !word[1])
+            strlist_push(&call->arguments, word);
+        else if (i != dashes && parse_option(call, line, &i, err) < 0)
+            return -1;
+    }
+    return check_arguments(call, err);
+}
+
+int command_words(const struct invocation *call, size_t first, struct words *out, struct error *err)
+{
+    *out = (struct words){ 0 };
+    for (size_t i = first; i < call->arguments.count; i++) {
+        /* "$(cat .cuda-version)" is one argument. */
+        const char *argument = call->arguments.items[i];
+        if (words_add_all(out, argument, err) < 0) {
+            err->kind = ERROR_USAGE;
+            return -1;
+        }
+    }
+    return 0;
+}
+
+void command_adopt_gcc(const struct invocation *call, const struct words *words)
+{
+    struct error ignored;
+    if (words->value[WORD_GCC])
+        (void)toolchain_provide(&call->context, words->value[WORD_GCC], false, &output_reporter,
+                                &ignored);
+}
+
+int command_choice(const struct invocation *call, size_t first, struct choice *out,
+                   struct error *err)
+{
+    struct words given;
+    *out = (struct choice){ .source = SOURCE_ARGUMENTS };
+    if (command_words(call, first, &given, err) < 0)
+        return -1;
+    return choice_extend(&call->context, &given, out, err);
+}
+
+int command_selection(const struct invocation *call, size_t first, struct selection *out,
+                      struct error *err)
+{
+    *out = (struct selection){ 0 };
+    if (command_choice(call, first, &out->choice, err) < 0)
+        return -1;
+    struct choice choice = out->choice;
+    if (choice_check(&choice.words, err) < 0)
+        return -1;
+    if (call->arguments.count > first)
+        command_adopt_gcc(call, &choice.words);
+    if (selection_resolve(&call->context, &choice, out, err) < 0)
+        return -1;
+
+    const char *gcc = choice.words.value[WORD_GCC];
+    return gcc && !selection_is_system(out)
+               ? toolchain_check(&out->prefix[PRODUCT_CUDA].release, gcc, err)
+               : 0;
+}

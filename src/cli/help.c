@@ -1,0 +1,164 @@
+#include "cli/help.h"
+
+#include "cli/manual.h"
+#include "cli/output.h"
+#include "cli/table.h"
+
+enum {
+    WIDEST = 100,
+    COMMAND_COLUMN = 16,
+    OPTION_COLUMN = 24
+};
+
+const struct help_entry help_words[] = {
+    { "12, 12.4, 12.4.1", "The toolkit: the highest installed that matches. Also the name of a "
+                          "linked one, or `system`" },
+    { "cudnn=8.9", "An add-on. Also nccl=, cutensor=, cusparselt= and cudss=" },
+    { "gcc=9", "The host compiler, for nvcc and for C and C++" },
+    { "arch=8.0,9.0", "The GPUs that PyTorch and CMake build for" },
+    { "profile=P, with=C", "The components that `install` gets" },
+    { "ld-path=auto|on|off", "Whether the libraries go on LD_LIBRARY_PATH" },
+    { "rpath=off", "Leave no toolkit path in the programs that you build" },
+    { NULL, NULL },
+};
+
+const struct help_entry help_settings[] = {
+    { "CUDAENV_VERSION", "Words that take the place of any pin" },
+    { "CUDAENV_ROOT", "Where toolkits are kept; ~/.cudaenv by default" },
+    { "CUDAENV_SHARED", "Further roots to select from, with colons between them" },
+    { "CUDAENV_MIRROR", "A URL or folder to download from, in place of NVIDIA's server" },
+    { "CUDAENV_RETRIES", "How often to try a failed download again" },
+    { "CUDAENV_TIMEOUT", "Seconds of silence after which a download has failed" },
+    { "NO_COLOR", "Turns colour off" },
+    { NULL, NULL },
+};
+
+/* Goes on from `column`, and indents the lines after the first as far. */
+static void add_wrapped(struct text *out, const char *sentences, size_t column)
+{
+    size_t width = output_width(stdout) < WIDEST ? output_width(stdout) : WIDEST;
+    struct strlist words = str_fields(sentences, " ");
+    size_t at = column;
+    LIST_EACH (word, &words) {
+        if (at > column && at + 1 + strlen(*word) >= width) {
+            text_addf(out, "\n%*s", (int)column, "");
+            at = column;
+        }
+        text_addf(out, "%s%s", at > column ? " " : "", *word);
+        at += (at > column) + strlen(*word);
+    }
+    text_add(out, "\n");
+}
+
+static void add_heading(struct text *out, const char *heading)
+{
+    text_addf(out, "\n%s\n", output_paint(stdout, COLOUR_BOLD, str_concat(heading, ":")));
+}
+
+static void add_entry(struct text *out, const char *term, const char *meaning, size_t column)
+{
+    size_t used = 2 + strlen(term);
+    text_addf(out, "  %s", output_paint(stdout, COLOUR_CYAN, term));
+    if (used + 2 > column)
+        text_addf(out, "\n%*s", (int)column, "");
+    else
+        text_addf(out, "%*s", (int)(column - used), "");
+    add_wrapped(out, meaning, column);
+}
+
+static void add_entries(struct text *out, const char *heading, const struct help_entry *entries)
+{
+    add_heading(out, heading);
+    for (; entries->term; entries++)
+        add_entry(out, entries->term, entries->meaning, OPTION_COLUMN);
+}
+
+static void add_examples(struct text *out, const char *examples)
+{
+    struct strlist lines = str_fields(examples, "\n");
+    add_heading(out, lines.count > 1 ? "Examples" : "Example");
+    LIST_EACH (line, &lines)
+        text_addf(out, "  %s\n", *line);
+}
+
+const char *help_option_term(const struct option_spec *option)
+{
+    return str_concat(option->letter ? str_format("-%c, ", option->letter) : "", "--", option->name,
+                      option->argument ? " " : "", option->argument ? option->argument : "");
+}
+
+const char *help_option_meaning(const struct option_spec *option)
+{
+    if (!option->choices)
+        return option->help;
+    return str_concat(option->help, ": ", str_replace(option->choices, " ", ", "));
+}
+
+const char *help_synopsis(const struct command *command)
+{
+    return command->usage && *command->usage ? str_concat(command->name, " ", command->usage)
+                                             : command->name;
+}
+
+const char *help_for(const struct command *command)
+{
+    struct text out = { 0 };
+    text_addf(&out, "Usage: cudaenv %s\n\n", help_synopsis(command));
+    add_wrapped(&out, command->description, 0);
+
+    bool has_heading = false;
+    EACH_OPTION (option, command) {
+        if (!option->help)
+            continue;
+        if (!has_heading)
+            add_heading(&out, "Options");
+        has_heading = true;
+        add_entry(&out, help_option_term(option), help_option_meaning(option), OPTION_COLUMN);
+    }
+    if (strstr(help_synopsis(command), "WORDS"))
+        add_entries(&out, "Words", help_words);
+    add_examples(&out, command->example);
+    return text_string(&out);
+}
+
+static const char *overview(void)
+{
+    struct text out = { 0 };
+    add_wrapped(&out, "cudaenv: " HELP_PURPOSE, 0);
+    text_add(&out, "\nUsage: cudaenv COMMAND [ARGUMENTS]\n");
+    EACH_ROW (row) {
+        if (row->section)
+            add_heading(&out, row->section);
+        if (row->command->summary)
+            add_entry(&out, row->command->name, row->command->summary, COMMAND_COLUMN);
+    }
+    add_entries(&out, "Settings", help_settings);
+    add_examples(&out, "cudaenv install 11.8\ncudaenv local 11.8\ncudaenv help install");
+    return text_string(&out);
+}
+
+static int run(const struct invocation *call, struct error *err)
+{
+    const struct command *command = NULL;
+    if (call->arguments.count && table_find(call->arguments.items[0], &command, err) < 0)
+        return -1;
+    if (option_given(call, "man"))
+        output_text(manual_page());
+    else
+        output_text(command ? help_for(command) : overview());
+    return 0;
+}
+
+const struct command command_help = {
+    .name = "help",
+    .usage = "[COMMAND]",
+    .summary = "Explain a command",
+    .description = "Lists the commands, or explains one. `cudaenv --version` shows cudaenv's own "
+                   "version.",
+    .example = "cudaenv help local",
+    .options = { { .name = "man", .help = "Print the manual page, in troff" } },
+    .most = 1,
+    .completion = COMPLETE_COMMANDS,
+    .needs_no_root = true,
+    .run = run,
+};

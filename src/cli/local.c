@@ -1,0 +1,120 @@
+#include "base/file.h"
+#include "base/path.h"
+#include "cli/output.h"
+#include "cli/setting.h"
+#include "ops/framework.h"
+#include "select/python.h"
+
+static int find_pin(const struct invocation *call, struct choice *out, struct error *err)
+{
+    const char *folder = call->context.folder;
+    *out = (struct choice){ .source = SOURCE_PIN };
+    if (option_given(call, "env")) {
+        struct strlist active = python_active_environments();
+        if (active.count == 0) {
+            error_set(err, "no virtualenv or conda environment is active");
+            return error_hint(err, "activate the one to tie the toolkit to");
+        }
+        folder = active.items[0];
+        out->source = SOURCE_PYTHON;
+    }
+    if (!folder) {
+        error_set(err, "the working folder has been removed");
+        return error_hint(err, "change to the project's folder");
+    }
+    out->file = path_join(folder, PIN_NAME);
+    return 0;
+}
+
+static int no_pin(const struct invocation *call, const struct choice *here, struct error *err)
+{
+    const char *above = here->source == SOURCE_PIN ? choice_nearest_pin(&call->context) : NULL;
+    error_set(err, "there is no %s in %s", PIN_NAME, path_pretty(path_parent(here->file)));
+    if (above)
+        return error_hint(err, "run this in %s, which has one", path_pretty(path_parent(above)));
+    return error_hint(err, "make one with `cudaenv local%s VERSION`",
+                      here->source == SOURCE_PYTHON ? " --env" : "");
+}
+
+static int show(const struct invocation *call, const struct choice *here, struct error *err)
+{
+    const char *file = here->source == SOURCE_PIN ? choice_nearest_pin(&call->context) : here->file;
+    return file && choice_heeds(file) ? setting_show(file, err) : no_pin(call, here, err);
+}
+
+/* Words with no toolkit start a new pin from what is selected now. */
+static void start_from_selection(const struct context *context, struct pin_edit *edit)
+{
+    struct choice extended;
+    struct error ignored;
+    if (choice_extend(context, &edit->set, &extended, &ignored) == 0 &&
+        extended.source != SOURCE_NONE)
+        edit->set = extended.words;
+}
+
+static int change(const struct invocation *call, struct choice *here, struct error *err)
+{
+    struct pin_edit edit;
+    struct words advised = { 0 };
+    struct pin pin;
+    const char *framework = option_value(call, "for");
+    if (setting_read_edit(call, &edit, err) < 0 ||
+        (framework &&
+         framework_words(&call->context, framework, &output_reporter, &advised, err) < 0) ||
+        pin_open(here->file, &pin, err) < 0)
+        return -1;
+    words_merge(&advised, &edit.set);
+    edit.set = advised;
+    if (!pin.words.value[PRODUCT_CUDA])
+        start_from_selection(&call->context, &edit);
+
+    pin_change(&pin, &edit);
+    if (setting_check(call, &pin.words, err) < 0 || setting_save(call, &pin, err) < 0)
+        return -1;
+
+    here->words = pin.words;
+    struct selection selection;
+    struct error fault;
+    const char *where = str_concat("in ", path_pretty(path_parent(here->file)));
+    if (selection_resolve(&call->context, here, &selection, &fault) == 0) {
+        setting_announce(call, &selection, where);
+    } else {
+        output_note("Pinned `%s` %s", words_text(&pin.words, " "), where);
+        output_warning(&fault);
+    }
+    return 0;
+}
+
+static int run(const struct invocation *call, struct error *err)
+{
+    struct choice here;
+    if (find_pin(call, &here, err) < 0)
+        return -1;
+    bool is_unset = option_given(call, "unset");
+    if (is_unset && !choice_heeds(here.file))
+        return no_pin(call, &here, err);
+    if (call->arguments.count > 0 || option_given(call, "for"))
+        return change(call, &here, err);
+    return is_unset ? file_remove(here.file, err) : show(call, &here, err);
+}
+
+const struct command command_local = {
+    .name = "local",
+    .usage = "[WORDS]",
+    .summary = "Pin a toolkit to this folder",
+    .description = "Writes the words to `" PIN_NAME "`, which holds for this folder and those "
+                   "below it. It changes only the words that you give, and keeps comments. The "
+                   "release need not be installed yet. With no words, it shows the nearest pin.",
+    .example = "cudaenv local 11.8\n"
+               "cudaenv local cudnn=8.9 arch=8.6\n"
+               "cudaenv local --unset cudnn\n"
+               "cudaenv local --for tensorflow==2.14",
+    .options = {
+        { .name = "for", .argument = "WHAT", .help = "Take the versions from a framework, as `install` does" },
+        { .name = "env", .help = "Pin the active virtualenv or conda environment, not the folder" },
+        { .name = "unset", .help = "Remove the pin, or only the words that you name" },
+    },
+    .most = MANY,
+    .completion = COMPLETE_INSTALLED,
+    .run = run,
+};

@@ -1,0 +1,67 @@
+/* Finds the command, runs it, and turns its result into a message and an exit code. */
+#include "base/interrupt.h"
+#include "cli/help.h"
+#include "cli/output.h"
+#include "cli/table.h"
+
+enum {
+    EXIT_USAGE = 2
+};
+
+static bool asks_for_help(const struct command *command, const struct strlist *line)
+{
+    size_t end = strlist_find(line, "--");
+    if (command->takes_tail && end == line->count)
+        end = end ? 1 : 0;
+    return strlist_find(line, "--help") < end || strlist_find(line, "-h") < end;
+}
+
+static int run(const struct command *command, const struct strlist *line, struct error *err)
+{
+    if (asks_for_help(command, line)) {
+        /* The shell function evaluates what comes out of stdout. */
+        (void)fputs(help_for(command), strlist_has(line, "--emit") ? stderr : stdout);
+        return EXIT_SUCCESS;
+    }
+    struct invocation call;
+    if (command_parse(command, line, &call, err) < 0 ||
+        (!command->needs_no_root && context_load(&call.context, err) < 0))
+        return -1;
+    if (command->changes_disk)
+        interrupt_catch();
+    return command->run(&call, err);
+}
+
+static int dispatch(int argc, char **argv, struct error *err)
+{
+    const char *name = argc < 2 || str_among(argv[1], "--help -h") ? "help" : argv[1];
+    if (str_among(name, "--version -V -v")) {
+        output_line("cudaenv " CUDAENV_VERSION);
+        return EXIT_SUCCESS;
+    }
+    const struct command *command = NULL;
+    if (table_find(name, &command, err) < 0)
+        return -1;
+
+    struct strlist line = { 0 };
+    for (int i = 2; i < argc; i++)
+        strlist_push(&line, argv[i]);
+    int status = run(command, &line, err);
+    if (status < 0 && err->kind == ERROR_USAGE && !err->hint)
+        error_hint(err, "see `cudaenv help %s`", command->name);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct error err = { 0 };
+    int status = dispatch(argc, argv, &err);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status >= 0)
+        status = error_set(&err, "cannot write the result: %s", strerror(errno));
+    if (status < 0) {
+        output_error(&err);
+        status = err.kind == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+    }
+    interrupt_resume();
+    return status;
+}

@@ -1,0 +1,34 @@
+#include "base/path.h"
+#include "base/quote.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "ops/modules.h"
+
+static int run(const struct invocation *call, struct error *err)
+{
+    const char *folder = path_absolute(call->arguments.items[0]);
+    struct strlist names;
+    if (modules_write(&call->context, folder, &output_reporter, &names, err) < 0)
+        return -1;
+    LIST_EACH (name, &names)
+        output_line("%s", *name);
+    if (names.count)
+        output_note("Offer them with `module use %s`", quote_sh(folder));
+    else
+        output_note("Nothing is installed, so there are no modules to write");
+    return 0;
+}
+
+const struct command command_modulefiles = {
+    .name = "modulefiles",
+    .usage = "DIR",
+    .summary = "Write modules for Lmod and Environment Modules",
+    .description = "Writes a module for each installed toolkit, and one for each pair of a "
+                   "toolkit and an add-on. Loading one gives the same build as a pin. Modules "
+                   "that it wrote earlier for what has since been removed are deleted.",
+    .example = "cudaenv modulefiles ~/modulefiles",
+    .least = 1,
+    .most = 1,
+    .completion = COMPLETE_FOLDERS,
+    .run = run,
+};

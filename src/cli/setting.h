@@ -1,0 +1,21 @@
+/* What `local`, `global` and `shell` have in common. */
+#pragma once
+
+#include "cli/command.h"
+#include "ops/pin.h"
+
+/* The arguments as words to set, or after --unset as the keys to take out. */
+int setting_read_edit(const struct invocation *call, struct pin_edit *out, struct error *err);
+
+/* Fails unless the words are whole and agree with each other. Sets up `gcc=` where it can. */
+int setting_check(const struct invocation *call, const struct words *words, struct error *err);
+
+/* Saves an edited file, and says which bad words became comments. */
+int setting_save(const struct invocation *call, const struct pin *pin, struct error *err);
+
+/* Prints a file's words, one a line. */
+int setting_show(const char *file, struct error *err);
+
+/* Says what is now selected, and warns when it does not fit the GPU or something overrides it. */
+void setting_announce(const struct invocation *call, const struct selection *selection,
+                      const char *where);
