@@ -1,0 +1,191 @@
+/* The host compilers that a build here would use, and glibc. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/quote.h"
+#include "catalog/compilers.h"
+#include "host/compiler.h"
+#include "host/glibc.h"
+#include "ops/exam.h"
+
+struct limits {
+    struct gcc_range gcc;
+    unsigned clang_max;
+    struct version release;
+};
+
+static struct limits limits_of(const struct exam *exam)
+{
+    /* Another's nvcc tells only its series, so it gets the limits of the last update. */
+    struct version release = exam->release;
+    if (release.count == 2)
+        release = (struct version){ 3, { release.part[0], release.part[1], UINT16_MAX } };
+    struct limits limits = { gcc_range_for(&release), clang_max_for(&release), release };
+    const struct prefix *toolkit = exam_toolkit(exam);
+    if (toolkit && toolkit->gcc_max)
+        limits.gcc.max = toolkit->gcc_max;
+    if (limits.gcc.preferred_max == 0 || limits.gcc.preferred_max > limits.gcc.max)
+        limits.gcc.preferred_max = limits.gcc.max;
+    return limits;
+}
+
+static const char *compiler_title(const struct compiler *compiler)
+{
+    return str_format("%s %u (%s)", compiler->is_clang ? "Clang" : "GCC", compiler->major,
+                      path_pretty(compiler->cxx));
+}
+
+/* Why nvcc rejects a compiler, or NULL. */
+static const char *rejection(const struct limits *limits, const struct compiler *compiler)
+{
+    unsigned max = compiler->is_clang ? limits->clang_max : limits->gcc.max;
+    const char *series = version_series(&limits->release);
+    if (max && compiler->major > max)
+        return str_format("CUDA %s takes it only up to %u", series, max);
+    if (!compiler->is_clang && compiler->major < limits->gcc.min)
+        return str_format("CUDA %s takes it only from %u", series, limits->gcc.min);
+    return NULL;
+}
+
+static void fix_by_gcc(const struct exam *exam, const struct limits *limits, bool needs_word)
+{
+    const struct prefix *toolkit = exam_toolkit(exam);
+    unsigned major = limits->gcc.preferred_max;
+    if (!toolkit)
+        finding_fix(exam->findings, "run `cudaenv link %s` and select it; it then gets GCC %u",
+                    quote_sh(exam->home), major);
+    else if (major && (needs_word || exam->selection.host))
+        finding_fix(exam->findings, "run `%s`",
+                    finding_switch(&exam->choice, str_format("gcc=%u", major)));
+    else
+        finding_fix(exam->findings, "run `cudaenv install %s`, which finds it a compiler",
+                    toolkit->name);
+}
+
+static void check_own_compiler(const struct exam *exam, const struct limits *limits)
+{
+    const char *host = exam->selection.host;
+    struct compiler compiler;
+    if (host ? !compiler_probe(path_join(host, "gcc"), path_join(host, "g++"), &compiler)
+             : !compiler_default(exam->context->base.value[VAR_PATH], &compiler)) {
+        finding_add(exam->findings, SEVERITY_FAULT, "compiler", "nvcc has no working g++ %s",
+                    host ? str_concat("in ", path_pretty(host)) : "on PATH");
+        if (host)
+            finding_fix(exam->findings, "run `rm -r %s && cudaenv install`", quote_sh(host));
+        else
+            fix_by_gcc(exam, limits, false);
+        return;
+    }
+
+    const char *why = rejection(limits, &compiler);
+    const char *trouble = compiler.is_clang ? NULL : gcc_trouble(&limits->release, compiler.major);
+    const char *title = str_concat("the host compiler is ", compiler_title(&compiler));
+    if (why) {
+        finding_add(exam->findings, SEVERITY_FAULT, "compiler", "%s, but %s", title, why);
+        fix_by_gcc(exam, limits, compiler.is_clang);
+    } else if (trouble) {
+        finding_add(exam->findings, SEVERITY_NOTE, "compiler", "%s, which with CUDA %s %s", title,
+                    version_series(&limits->release), trouble);
+        fix_by_gcc(exam, limits, true);
+    } else {
+        finding_add(exam->findings, SEVERITY_OK, "compiler", "%s", title);
+    }
+}
+
+/* The last compiler that nvcc's flags name, or NULL. */
+static const char *compiler_in_flags(const char *flags)
+{
+    const char *name = NULL;
+    struct strlist words = str_fields(flags, STR_SPACE "=");
+    for (size_t i = 1; i < words.count; i++)
+        if (str_among(words.items[i - 1], "-ccbin --compiler-bindir"))
+            name = words.items[i];
+    return name;
+}
+
+/* A value may be a name, a path, a folder, or a command such as "ccache g++ -m64". */
+static bool probe_named(const struct exam *exam, const char *value, struct compiler *out)
+{
+    struct strlist words = str_fields(value, STR_SPACE);
+    LIST_EACH (word, &words) {
+        if (str_among(path_name(*word), "ccache sccache distcc"))
+            continue;
+        const char *path =
+            strchr(*word, '/') ? *word : process_find(*word, exam->context->base.value[VAR_PATH]);
+        if (path && file_is_folder(path))
+            path = path_join(path, "g++");
+        return path && !str_equal(path_parent(path), exam->selection.host) &&
+               compiler_probe(path, path, out);
+    }
+    return false;
+}
+
+static bool reject_named(const struct exam *exam, const struct limits *limits, const char *variable,
+                         const char *value, enum severity severity)
+{
+    struct compiler compiler;
+    const char *why = probe_named(exam, value, &compiler) ? rejection(limits, &compiler) : NULL;
+    if (why)
+        finding_add(exam->findings, severity, "compiler", "%s names %s, but %s", variable,
+                    compiler_title(&compiler), why);
+    return why != NULL;
+}
+
+static void check_named_compilers(const struct exam *exam, const struct limits *limits)
+{
+    static const char *const flags[] = { "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS" };
+    static const enum variable hosts[] = { VAR_NVCC_CCBIN, VAR_CUDAHOSTCXX };
+    static const enum variable general[] = { VAR_CC, VAR_CXX };
+    const char *const *planned = exam->planned.value;
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (reject_named(exam, limits, flags[i], compiler_in_flags(env_setting(flags[i])),
+                         SEVERITY_FAULT))
+            finding_fix(exam->findings, "take -ccbin out of it, or run `%s %s`",
+                        str_equal(exam_shell_name(), "fish") ? "set -e" : "unset", flags[i]);
+    for (size_t i = 0; i < COUNT_OF(hosts); i++)
+        if (reject_named(exam, limits, variables[hosts[i]].name, planned[hosts[i]], SEVERITY_FAULT))
+            finding_fix(exam->findings, "run `%s`", exam_assignment(hosts[i], ""));
+    /* Only some builds hand these to nvcc; PyTorch's do. */
+    for (size_t i = 0; i < COUNT_OF(general); i++) {
+        if (reject_named(exam, limits, variables[general[i]].name, planned[general[i]],
+                         SEVERITY_WARNING)) {
+            fix_by_gcc(exam, limits, true);
+            break;
+        }
+    }
+}
+
+static void check_glibc(const struct exam *exam)
+{
+    struct version glibc = glibc_version();
+    if (glibc.count == 0)
+        return;
+    const struct glibc_clash *clash =
+        glibc_clash_for(&exam->release, &glibc, glibc_machine(), exam_toolkit(exam) != NULL);
+    if (!clash) {
+        finding_add(exam->findings, SEVERITY_OK, "glibc",
+                    "glibc %s has no known clash with CUDA %s", version_text(&glibc),
+                    version_series(&exam->release));
+        return;
+    }
+    finding_add(exam->findings, SEVERITY_FAULT, "glibc", "CUDA %s clashes with glibc %s: %s",
+                version_series(&exam->release), version_text(&glibc), clash->symptom);
+    const char *other = finding_switch(&exam->choice, clash->other_cuda);
+    if (clash->patched)
+        finding_fix(exam->findings,
+                    "run `cudaenv link %s` and select it, for mended headers; or `%s`",
+                    quote_sh(exam->home), other);
+    else
+        finding_fix(exam->findings, "run `%s`", other);
+}
+
+void exam_compiler(const struct exam *exam)
+{
+    if (!exam->home || exam->release.count == 0)
+        return;
+    struct limits limits = limits_of(exam);
+    check_own_compiler(exam, &limits);
+    check_named_compilers(exam, &limits);
+    check_glibc(exam);
+}

@@ -1,0 +1,192 @@
+/* The shell that doctor was started from: its hook, its PATH and its other search paths. */
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "ops/exam.h"
+#include "select/foreign.h"
+#include "select/roots.h"
+
+static void fix_by_hook(const struct exam *exam)
+{
+    const char *shell = exam_shell_name();
+    if (str_equal(shell, "fish"))
+        finding_fix(exam->findings, "run `cudaenv init fish | source`, and add that line to "
+                                    "~/.config/fish/config.fish");
+    else
+        finding_fix(exam->findings,
+                    "run `eval \"$(cudaenv init %s)\"`, and add that line to ~/.%src", shell,
+                    shell);
+}
+
+static bool has_shims(const char *search_path)
+{
+    struct strlist folders = str_fields(search_path, ":");
+    LIST_EACH (folder, &folders)
+        if (foreign_is_shims(*folder))
+            return true;
+    return false;
+}
+
+/* The variables by which build tools choose a toolkit or an add-on. */
+static bool names_home(enum variable variable)
+{
+    return variable >= VAR_CUDA_HOME && variable < VAR_CPATH;
+}
+
+static void check_activation(const struct exam *exam)
+{
+    const struct env *now = &exam->context->inherited;
+    enum variable unset = VAR_NONE;
+    EACH_VARIABLE (variable) {
+        const char *value = now->value[variable];
+        if (!names_home(variable) || !exam->planned.value[variable] ||
+            str_equal(value, exam->planned.value[variable]))
+            continue;
+        if (value && *value && !exam_selects(exam, value)) {
+            finding_add(exam->findings, SEVERITY_FAULT, "hook",
+                        "the hook is not loaded, and %s names another toolkit: %s",
+                        variables[variable].name, path_pretty(value));
+            fix_by_hook(exam);
+            return;
+        }
+        unset = unset ? unset : variable;
+    }
+    if (!unset) {
+        finding_add(exam->findings, SEVERITY_OK, "hook", "the selection is active in this shell");
+        return;
+    }
+    finding_add(exam->findings, SEVERITY_WARNING, "hook",
+                "the hook is not loaded, so %s is not set: %s", variables[unset].name,
+                has_shims(now->value[VAR_PATH])
+                    ? "the shims alone lead CMake, Meson and PyTorch to the wrong folder"
+                    : "build tools will not find the selection");
+    fix_by_hook(exam);
+}
+
+static void fix_by_path(const struct exam *exam, const char *otherwise)
+{
+    const char *shims = path_join(exam->context->root, ROOT_SHIMS);
+    bool is_fish = str_equal(exam_shell_name(), "fish");
+    finding_fix(exam->findings, "run `%s`%s",
+                is_fish ? str_format("set -gx PATH %s $PATH", quote_fish(shims))
+                        : str_format("export PATH=%s:\"$PATH\"", quote_sh(shims)),
+                otherwise);
+}
+
+static void check_path(const struct exam *exam)
+{
+    const char *search_path = exam->context->inherited.value[VAR_PATH];
+    if (exam->choice.rival) {
+        finding_add(exam->findings, SEVERITY_WARNING, "path",
+                    "%s is ahead of the shims on PATH, so the global choice stands aside",
+                    path_pretty(exam->choice.rival));
+        fix_by_path(exam, " unless you meant that");
+        return;
+    }
+    if (!exam_toolkit(exam))
+        return;
+
+    bool is_shimmed = has_shims(search_path);
+    const char *rival =
+        is_shimmed ? foreign_nvcc_ahead(search_path) : foreign_tool("nvcc", search_path);
+    if (!rival || exam_selects(exam, rival))
+        return;
+    finding_add(exam->findings, SEVERITY_FAULT, "path", "%s %s, so `nvcc` is not that of %s",
+                path_pretty(rival),
+                is_shimmed ? "is ahead of the shims on PATH" : "is on PATH and the shims are not",
+                prefix_title(exam_toolkit(exam)));
+    fix_by_path(exam, ", and load the hook last in your shell's rc file");
+}
+
+static void check_shims(const struct exam *exam)
+{
+    const struct prefix *toolkit = exam_toolkit(exam);
+    const char *folder = path_join(exam->context->root, ROOT_SHIMS);
+    struct strlist names = folder_names(folder);
+    if (toolkit && str_equal(toolkit->root, exam->context->root))
+        strlist_push_unique(&names, "nvcc");
+    strlist_sort(&names);
+
+    struct strlist broken = { 0 };
+    LIST_EACH (name, &names)
+        if (**name != '.' && !file_is_program(path_join(folder, *name)))
+            strlist_push(&broken, *name);
+    if (broken.count == 0)
+        return;
+    finding_add(exam->findings, SEVERITY_FAULT, "shims", "these shims in %s lead nowhere: %s",
+                path_pretty(folder), strlist_join(&broken, ", "));
+    finding_fix(exam->findings, "run `cudaenv rehash`");
+}
+
+static bool is_stubs(const char *folder)
+{
+    return str_equal(path_name(path_clean(folder)), "stubs");
+}
+
+static void fix_by_removal(const struct exam *exam, enum variable variable,
+                           const struct strlist *unwanted)
+{
+    struct strlist all = str_fields(exam->context->base.value[variable], ":");
+    struct strlist kept = { 0 };
+    LIST_EACH (folder, &all)
+        if (!strlist_has(unwanted, *folder))
+            strlist_push(&kept, *folder);
+    finding_fix(exam->findings, "run `%s`, and take it out of the file that adds it",
+                exam_assignment(variable, strlist_join(&kept, ":")));
+}
+
+/* Linking against the stubs is what they are for; only the loader must not see them. */
+static void check_stubs(const struct exam *exam)
+{
+    const struct context *context = exam->context;
+    struct strlist own = str_fields(context->base.value[VAR_LD_LIBRARY_PATH], ":");
+    struct strlist now = str_fields(context->inherited.value[VAR_LD_LIBRARY_PATH], ":");
+    struct strlist stubs = { 0 };
+    bool is_in_force = false;
+    LIST_EACH (folder, &now) {
+        is_in_force |= is_stubs(*folder);
+        strlist_push(&own, *folder);
+    }
+    LIST_EACH (folder, &own)
+        if (is_stubs(*folder))
+            strlist_push_unique(&stubs, *folder);
+    if (stubs.count == 0)
+        return;
+    finding_add(exam->findings, is_in_force ? SEVERITY_FAULT : SEVERITY_WARNING, "search-path",
+                "%sLD_LIBRARY_PATH has %s, whose stub libcuda can load in place of the driver",
+                is_in_force ? "" : "outside this selection, ", strlist_join(&stubs, " and "));
+    fix_by_removal(exam, VAR_LD_LIBRARY_PATH, &stubs);
+}
+
+static void check_search_path(const struct exam *exam, enum variable variable)
+{
+    struct strlist folders = str_fields(exam->context->inherited.value[variable], ":");
+    struct strlist others = { 0 };
+    LIST_EACH (folder, &folders) {
+        const char *toolkit = foreign_toolkit_of(*folder);
+        if (toolkit && file_is_folder(*folder) && !exam_selects(exam, toolkit) &&
+            !(variable == VAR_LD_LIBRARY_PATH && is_stubs(*folder)))
+            strlist_push_unique(&others, *folder);
+    }
+    if (others.count == 0)
+        return;
+    finding_add(exam->findings, SEVERITY_WARNING, "search-path", "%s has another toolkit: %s",
+                variables[variable].name, strlist_join(&others, " and "));
+    fix_by_removal(exam, variable, &others);
+}
+
+void exam_shell(const struct exam *exam)
+{
+    static const enum variable searched[] = {
+        VAR_CPATH,           VAR_C_INCLUDE_PATH,    VAR_CPLUS_INCLUDE_PATH, VAR_LIBRARY_PATH,
+        VAR_PKG_CONFIG_PATH, VAR_CMAKE_PREFIX_PATH, VAR_LD_LIBRARY_PATH,
+    };
+    if (exam_toolkit(exam))
+        check_activation(exam);
+    check_path(exam);
+    check_shims(exam);
+    check_stubs(exam);
+    for (size_t i = 0; exam->home && i < COUNT_OF(searched); i++)
+        check_search_path(exam, searched[i]);
+}
