@@ -39,7 +39,7 @@ HOOKS := $(patsubst shims/%,$(BUILD)/share/cudaenv/%,$(wildcard shims/hook.*))
 BASH_COMPLETION := $(BUILD)/share/bash-completion/completions/cudaenv
 ZSH_COMPLETION := $(BUILD)/share/zsh/site-functions/_cudaenv
 FISH_COMPLETION := $(BUILD)/share/fish/vendor_completions.d/cudaenv.fish
-COMPLETIONS := $(if $(wildcard completions/*),$(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION))
+COMPLETIONS := $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 
 # What writes the man page. A cross build names a native cudaenv, or an emulator and the program.
 RUN_CUDAENV ?= $(PROGRAM)
@@ -51,9 +51,9 @@ INSTALLED_DATA := $(patsubst $(BUILD)/%,%,$(HOOKS) $(COMPLETIONS) $(MAN_PAGE))
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(PROGRAM) $(SHIM) $(HOOKS) $(COMPLETIONS)
+all: $(PROGRAM) $(SHIM) $(HOOKS) $(COMPLETIONS) $(MAN_PAGE)
 
-install: all $(MAN_PAGE)
+install: all
 	for file in $(INSTALLED_PROGRAMS); do \
 		$(INSTALL) -D -m 755 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
 	for file in $(INSTALLED_DATA); do \

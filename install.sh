@@ -35,7 +35,7 @@ pretty() {
 
 # One word that sh and fish read alike.
 quote() {
-    printf "'%s'" "$(printf '%s' "$1" | sed "s/['\\\\]/'\\\\&'/g")"
+    printf "'%s'" "$(printf '%s' "$1" | sed "s/'/'\\\\&'/g")"
 }
 
 # Sets root, which the user names, and prefix, the part of it for this kind of machine.
@@ -44,9 +44,10 @@ find_root() {
     root=${CUDAENV_ROOT:-$HOME/.cudaenv}
     case $root in \~ | \~/*) root=$HOME${root#?} ;; esac
     root=$(realpath -ms -- "$root")
+    # A colon would split PATH, and nvcc hands its own paths to a shell between double quotes.
     case $root in
-    *[:[:cntrl:]]*)
-        die "$root cannot go on PATH: it has a colon or a control character" \
+    *[:\$\`\"\\[:cntrl:]]*)
+        die "nvcc cannot work below $root: it has one of : \$ \` \" \\ or a control character" \
             "set CUDAENV_ROOT to another folder"
         ;;
     esac

@@ -1,0 +1,232 @@
+# install.sh, beside the build under test as it is in the release tarball.
+
+load helper
+
+setup() {
+    common_setup
+    RELEASE=$SANDBOX/release
+    mkdir "$RELEASE"
+    cp "$PROJECT/install.sh" "$RELEASE"
+    ln -s "$TEST_BUILD"/{bin,libexec,share} "$RELEASE"
+    export PATH=$SYSTEM_PATH SHELL=/bin/bash
+}
+
+installer() {
+    try "$RELEASE/install.sh" "$@"
+}
+
+marked_lines() {
+    grep -c '# added by cudaenv$' "$1"
+}
+
+# Runs get-packages as a user without root, where only these programs exist.
+get_packages_with() {
+    local program
+    fake_program id 'echo 1000'
+    for program in $1; do fake_program "$program" "echo $program \"\$@\" >>'$SANDBOX/calls'"; done
+    ln -s /bin/sh "$SANDBOX/bin"
+    try env PATH="$SANDBOX/bin" "$PROJECT/packaging/get-packages" "${@:2}" </dev/null
+}
+
+@test "it installs the words and makes them global, saying how to undo that" {
+    installer 12.4 cudnn=8.9
+    assert_success
+    assert_stderr_has "cudaenv global --unset"
+    try "$ROOT/bin/cudaenv" global
+    assert_output_has 12.4 cudnn=8.9
+    assert_exists "$ROOT/versions/12.4.1/bin/nvcc" "$ROOT/versions/cudnn-8.9.7-cuda12"
+}
+
+@test "latest becomes the global choice" {
+    installer latest
+    assert_success
+    try "$ROOT/shims/nvcc" --version
+    assert_output_has V13.3.0
+}
+
+@test "a global choice that exists is kept" {
+    installer 12.4
+    installer 13.0
+    assert_success
+    assert_exists "$ROOT/versions/13.0.2"
+    try "$ROOT/shims/nvcc" --version
+    assert_output_has V12.4.1
+}
+
+@test "a new bash, zsh or fish has the hook, and starts silently" {
+    pin project 13.0
+    for shell in bash zsh fish; do
+        SHELL=/usr/bin/$shell installer 13.0
+        try in_shell "$shell" 'cd project' 'command -v nvcc' 'printenv CUDA_HOME' 'echo "[$_cudaenv]"'
+        assert_line "$ROOT/shims/nvcc" "$ROOT/versions/13.0.2"
+        refute_contains "$output" hook
+        assert_equal "$stderr" ""
+    done
+}
+
+@test "a login that is not interactive has the program and the shims" {
+    installer 12.4
+    try sh -c '. ~/.profile; command -v cudaenv; command -v nvcc'
+    assert_output "$ROOT/bin/cudaenv" "$ROOT/shims/nvcc"
+}
+
+@test "running it again changes nothing" {
+    installer 12.4
+    before=$(snapshot "$HOME")
+    installer 12.4
+    assert_success
+    assert_equal "$(snapshot "$HOME")" "$before"
+}
+
+@test "an upgrade replaces a program that is running, and the shims follow" {
+    installer 12.4
+    shim=$ROOT/libexec/cudaenv/cudaenv-shim
+    cp --remove-destination /bin/sleep "$shim"
+    "$shim" 600 3>&- &
+    old=$!
+    installer
+    kill "$old"
+    assert_success
+    try "$ROOT/shims/nvcc" --version
+    assert_output_has V12.4.1
+}
+
+@test "a failed download fails, after cudaenv is set up and has looked for toolkits" {
+    CUDAENV_MIRROR=$SANDBOX/absent installer 12.4
+    assert_status 1
+    assert_equal "$(marked_lines ~/.bashrc)" 1
+    [[ $stderr =~ error:.*(Linked CUDA|Found no new toolkit) ]]
+    refute_exists "$ROOT/version"
+}
+
+@test "--no-modify-rc touches no file of the shell, and prints a line that works" {
+    installer --no-modify-rc
+    assert_success
+    assert_equal "$(ls -A "$HOME")" $'.cudaenv\nwork'
+    grep hook.bash <<<"$stderr" >~/.bashrc
+    try in_shell bash 'type -P cudaenv'
+    assert_output "$ROOT/bin/cudaenv"
+}
+
+@test "an rc file stays a link, and keeps its mode, its bytes and an unfinished last line" {
+    mkdir ~/dotfiles
+    printf '# caf\xe9\r\nexport MINE=1' >~/dotfiles/bashrc
+    chmod 600 ~/dotfiles/bashrc
+    ln -s dotfiles/bashrc ~/.bashrc
+    installer
+    assert_equal "$(readlink ~/.bashrc) $(stat -Lc %a ~/.bashrc)" "dotfiles/bashrc 600"
+    assert_equal "$(head -n 2 ~/.bashrc)" $'# caf\xe9\r\nexport MINE=1'
+    assert_equal "$(marked_lines ~/.bashrc) $(ls -A ~/dotfiles)" "1 bashrc"
+}
+
+@test "an rc file that cannot be written gets a warning and the line to add" {
+    mkdir ~/.bashrc
+    installer
+    assert_success
+    assert_stderr_has "warning: cannot write to ~/.bashrc" hook.bash
+}
+
+@test "the profile is the one that bash reads, and none is made that would hide it" {
+    touch ~/.profile
+    installer
+    refute_exists ~/.bash_profile
+    assert_equal "$(marked_lines ~/.profile)" 1
+    touch ~/.bash_profile
+    installer
+    assert_equal "$(marked_lines ~/.bash_profile)" 1
+}
+
+@test "a profile that is a link to the rc file keeps the hook" {
+    ln -s .bashrc ~/.bash_profile
+    installer
+    assert_contains "$(cat ~/.bashrc)" hook.bash
+}
+
+@test "zsh's files go where ~/.zshenv puts ZDOTDIR" {
+    echo 'ZDOTDIR=$HOME/.config/zsh' >~/.zshenv
+    SHELL=/bin/zsh installer
+    assert_equal "$(marked_lines ~/.config/zsh/.zshrc) $(marked_lines ~/.config/zsh/.zprofile)" "1 1"
+    refute_exists ~/.zshrc ~/.bashrc
+}
+
+@test "another root replaces the line where it stands" {
+    installer
+    echo 'export LATER=1' >>~/.bashrc
+    CUDAENV_ROOT=elsewhere installer
+    assert_equal "$(marked_lines ~/.bashrc) $(tail -n 1 ~/.bashrc)" "1 export LATER=1"
+    try in_shell bash 'printenv CUDAENV_ROOT'
+    assert_output "$PWD/elsewhere"
+}
+
+@test "a root with spaces, a quote and brackets stays text in every shell" {
+    odd="$HOME/it's; (touch ran) * here"
+    for shell in bash zsh fish; do
+        CUDAENV_ROOT=$odd SHELL=/usr/bin/$shell installer
+        assert_success
+        try in_shell "$shell" 'printenv CUDAENV_ROOT' 'sh -c "command -v cudaenv"'
+        assert_output "$odd" "$(machine_root "$odd")/bin/cudaenv"
+    done
+    refute_exists ran
+}
+
+@test "a shell starts silently after the root is removed" {
+    for shell in bash zsh fish; do
+        SHELL=/usr/bin/$shell installer
+        rm -r ~/.cudaenv
+        try in_shell "$shell"  </dev/null
+        assert_success
+        assert_equal "$output$stderr" ""
+    done
+}
+
+@test "another kind of machine gets a folder of its own, which the same line finds" {
+    fake_program uname 'echo riscv64'
+    installer
+    assert_exists ~/.cudaenv/riscv64/bin/cudaenv
+    echo 'echo found' >~/.cudaenv/riscv64/share/cudaenv/hook.sh
+    try sh -c '. ~/.profile'
+    assert_output found
+}
+
+@test "a root that cannot work is refused before anything is written" {
+    for name in a:b 'a$b' 'a`b' 'a"b' 'a\b' $'a\nb'; do
+        CUDAENV_ROOT=$HOME/$name installer
+        assert_error 1 "nvcc cannot work below" CUDAENV_ROOT
+    done
+    CUDAENV_ROOT=/dev/null/root installer
+    assert_error 1 "cannot write to" CUDAENV_ROOT
+    installer --prefix=/opt
+    assert_error 2 "unknown option --prefix"
+    assert_equal "$(ls -A "$HOME")" work
+}
+
+@test "a checkout in the root is refused, as its shims folder would be overwritten" {
+    mkdir -p "$ROOT/shims"
+    touch "$ROOT/shims/hook.sh"
+    installer
+    assert_error 1 "move the checkout"
+}
+
+@test "without root, missing packages are named in the command that installs them" {
+    get_packages_with dnf build
+    assert_error 1 "dnf install -y gcc glibc-devel make" libcurl-devel xz-devel
+    refute_exists "$SANDBOX/calls"
+}
+
+@test "with sudo, only the missing packages are installed" {
+    get_packages_with "pacman sudo make" make libjansson-dev
+    assert_success
+    assert_contains "$(cat "$SANDBOX/calls")" "pacman -S --needed --noconfirm jansson"
+}
+
+@test "packages that are all present need no package manager" {
+    get_packages_with "zypper sudo make" make
+    assert_success
+    refute_exists "$SANDBOX/calls"
+}
+
+@test "an optional package that cannot be had is passed over in silence" {
+    get_packages_with apt-get --if-easy musl-tools
+    assert_status 1
+    assert_equal "$stderr" ""
+}
