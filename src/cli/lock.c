@@ -1,18 +1,13 @@
 #include "base/path.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "host/platform.h"
 #include "ops/freeze.h"
-#include "select/roots.h"
 
 static int run(const struct invocation *call, struct error *err)
 {
     struct freeze_job job = {
         .context = &call->context,
-        .resolver = { .cache = path_join(call->context.root, ROOT_CACHE),
-                      .platform = platform_of_host(),
-                      .refresh = true,
-                      .reporter = &output_reporter },
+        .resolver = resolver_of(call->context.root, &output_reporter),
         .update = option_given(call, "update"),
     };
     if (freeze(&job, err) < 0)

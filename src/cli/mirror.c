@@ -5,8 +5,6 @@
 #include "base/quote.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "host/platform.h"
-#include "select/roots.h"
 
 /* `cudaenv mirror 12.4 cudnn=8.9` must not fill a new folder called 12.4 with another toolkit. */
 static int check_folder(const char *folder, struct error *err)
@@ -38,12 +36,10 @@ static int run(const struct invocation *call, struct error *err)
                         .with = option_values(call, "with"),
                         .without = option_values(call, "without") },
         .platforms = option_values(call, "platform"),
-        .resolver = { .cache = path_join(call->context.root, ROOT_CACHE),
-                      .refresh = true,
-                      .reporter = &output_reporter },
+        .resolver = resolver_of(call->context.root, &output_reporter),
     };
     if (job.platforms.count == 0)
-        strlist_push(&job.platforms, platform_of_host());
+        strlist_push(&job.platforms, job.resolver.platform);
     if (mirror_copy(&job, err) < 0)
         return -1;
     output_note("Archives: %zu copied, %zu already there. To use them, set CUDAENV_MIRROR=%s",

@@ -96,6 +96,7 @@ int freeze(struct freeze_job *job, struct error *err)
 
     /* Another toolkit may need other variants, so then no add-on is kept either. */
     bool keeps = !job->update && lockfile_fits(&old, PRODUCT_CUDA, words.value[PRODUCT_CUDA]);
+    job->resolver.refresh = true;
     job->lock = (struct lockfile){ .path = str_concat(pin, LOCKFILE_SUFFIX) };
     EACH_PRODUCT (product) {
         const char *value = words.value[product];

@@ -1,10 +1,13 @@
 #include "ops/resolve.h"
 
+#include "base/path.h"
 #include "base/suggest.h"
 #include "catalog/coverage.h"
 #include "catalog/legacy.h"
 #include "fetch/server.h"
+#include "host/platform.h"
 #include "ops/published.h"
+#include "select/roots.h"
 #include "select/words.h"
 
 struct search {
@@ -27,6 +30,13 @@ enum outcome {
     NOT_FOUND,
     FOUND,
 };
+
+struct resolver resolver_of(const char *root, const struct reporter *reporter)
+{
+    return (struct resolver){ .cache = path_join(root, ROOT_CACHE),
+                              .platform = platform_of_host(),
+                              .reporter = reporter };
+}
 
 static struct search search_start(const struct resolver *resolver, enum product product,
                                   const struct version *toolkit)
@@ -243,7 +253,9 @@ int resolve_release(const struct resolver *resolver, enum product product, const
 int resolve_list(const struct resolver *resolver, enum product product,
                  const struct version *toolkit, struct strlist *out, struct error *err)
 {
-    struct search search = search_start(resolver, product, toolkit);
+    /* Here the toolkit may be a bare 10, which stands for its last series. */
+    struct version series = toolkit ? manifest_variant(toolkit) : (struct version){ 0 };
+    struct search search = search_start(resolver, product, toolkit ? &series : NULL);
     int result = add_index(&search, &search.wanted, err);
     *out = expected_releases(&search);
     if (result == 0)

@@ -11,6 +11,9 @@ struct resolver {
     const struct reporter *reporter;
 };
 
+/* For this machine, with the cache of `root`. */
+struct resolver resolver_of(const char *root, const struct reporter *reporter);
+
 /*
  * The highest release that `value` ("12", "12.4.1", "latest") means on the platform. For an
  * add-on, `toolkit` picks the variant; for the toolkit it is NULL. An exact release needs no

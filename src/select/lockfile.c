@@ -112,19 +112,26 @@ const char *lockfile_text(const struct lockfile *lock)
     return text_string(&text);
 }
 
+static int read_file(const char *path, struct lockfile *out, struct error *err)
+{
+    struct file_content content;
+    if (file_read(path, LOCKFILE_LIMIT, &content, err) < 0)
+        return -1;
+    if (lockfile_parse(content.bytes, content.length, out, err) < 0)
+        return error_context(err, "cannot read %s", path_pretty(path));
+    return 0;
+}
+
 int lockfile_read(const char *pin, struct lockfile *out, struct error *err)
 {
     *out = (struct lockfile){ 0 };
     const char *path = str_concat(pin, LOCKFILE_SUFFIX);
-    struct file_content content;
-    if (file_read(path, LOCKFILE_LIMIT, &content, err) < 0)
-        return err->kind == ERROR_MISSING ? 0 : -1;
-
-    if (lockfile_parse(content.bytes, content.length, out, err) < 0) {
-        error_context(err, "cannot read %s", path_pretty(path));
-        return err->hint
-                   ? -1
-                   : error_hint(err, "restore it, or run `cudaenv lock --update` for a new one");
+    if (!choice_heeds(path))
+        return 0;
+    if (read_file(path, out, err) < 0) {
+        if (!err->hint)
+            error_record_hint(err, "restore it, or run `cudaenv lock --update` for a new one");
+        return -1;
     }
     out->path = path;
     return 0;

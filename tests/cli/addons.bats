@@ -1,0 +1,96 @@
+# cuDNN and the other add-ons: variants, pairs that do not exist, and their variables.
+
+load helper
+
+# publish PRODUCT LABEL COMPONENT [MAJOR]: an archive whose header names its label and major.
+publish() {
+    support_python - "$MIRROR" "$@" <<'EOF'
+import sys, mirror
+folder, product, label, component, *major = sys.argv[1:]
+files = {f"include/{product}.h": " ".join([label, *major]), f"lib/lib{product}.so": ""}
+for platform in mirror.PLATFORMS:
+    mirror.publish(folder, product, label, {component: files}, platform, *major)
+EOF
+}
+
+# Prints the header below the folder that a variable names under the words.
+header() {
+    cat "$(cudaenv exec "${@:3}" -- printenv "$1")/include/$2.h"
+}
+
+@test "cuDNN comes in the variant for the toolkit's major" {
+    given_installed "11.8 cudnn=9" "12.4 cudnn=9" "12.4 cudnn=9.1"
+    assert_exists "$ROOT"/versions/cudnn-{9.1.0-cuda11,9.12.0-cuda12,9.1.0-cuda12}
+    assert_contains "$(header CUDNN_ROOT cudnn 11.8 cudnn=9.1)" "for CUDA 11"
+    assert_contains "$(header CUDNN_ROOT cudnn 12.4 cudnn=9.1)" "for CUDA 12"
+}
+
+@test "cuDNN's four-part number installs and selects its release" {
+    own_mirror
+    sed -i 's/"version": "8.9.7"/"version": "8.9.7.29"/' "$MIRROR/cudnn/redist/redistrib_8.9.7.json"
+    given_installed "12.4 cudnn=8.9.7.29"
+    assert_contains "$(header CUDNN_ROOT cudnn 12.4 cudnn=8.9.7.29)" "for CUDA 12"
+}
+
+@test "a pair that does not exist gets those that do, for the price of one manifest" {
+    own_mirror
+    for label in 8.9.{1..6}; do
+        cp "$MIRROR"/cudnn/redist/redistrib_{8.9.7,"$label"}.json
+        echo "redistrib_$label.json" >>"$MIRROR/cudnn/redist/index.html"
+    done
+    start_server
+    try cudaenv install 13.0 cudnn=8.9
+    assert_error 1 "there is no cuDNN 8.9 for CUDA 13.0" "releases for CUDA 13.0 include 9.12.0"
+    assert_equal "$(grep -c /cudnn/redist/redistrib_ "$SERVER_LOG")" 1
+    refute_exists "$ROOT/versions/13.0.2"
+}
+
+@test "cuTENSOR, cuSPARSELt and cuDSS install side by side and set their variables" {
+    own_mirror
+    for major in 12 13; do
+        publish cutensor 2.3.1 libcutensor "$major"
+        publish cusparselt 0.8.1 libcusparse_lt "$major"
+        publish cudss 0.7.1 libcudss "$major"
+    done
+    pin . 13.0 cutensor=2 cusparselt=0.8 cudss=0.7.1
+    cudaenv install
+    assert_equal "$(header CUTENSOR_ROOT cutensor)" "2.3.1 13"
+    assert_equal "$(header CUSPARSELT_ROOT cusparselt)" "0.8.1 13"
+    assert_equal "$(header CUDSS_DIR cudss)" "0.7.1 13"
+}
+
+@test "a release whose manifest names no CUDA major is refused" {
+    own_mirror
+    publish cutensor 2.2.0 libcutensor
+    publish cutensor 2.3.1 libcutensor 12
+    try cudaenv install 12.4 cutensor=2.2
+    assert_error 1 "cuTENSOR 2.2 does not say which CUDA" "include 2.3.1"
+}
+
+@test "NCCL takes the manifest whose label names the toolkit's major" {
+    own_mirror
+    for label in 2.29.2-cuda12.9 2.29.2-cuda13.1 2.29.7-cuda13.2; do
+        publish nccl "$label" nccl
+    done
+    given_installed "12.4 nccl=2.29" "13.0 nccl=2.29.2"
+    assert_equal "$(header NCCL_HOME nccl 12.4 nccl=2)" 2.29.2-cuda12.9
+    assert_equal "$(header NCCL_ROOT nccl 13.0 nccl=2)" 2.29.2-cuda13.1
+}
+
+@test "an add-on with no published hash is not installed" {
+    own_mirror
+    sed -i '/"sha256"/d' "$MIRROR/cudnn/redist/redistrib_8.9.7.json"
+    try cudaenv install 12.4 cudnn=8.9
+    assert_error 1 "no valid SHA-256"
+    refute_exists "$ROOT/versions/cudnn-8.9.7-cuda12"
+}
+
+@test "the list for a toolkit has only the releases that serve it" {
+    try cudaenv install --list 12.4 cudnn
+    assert_output cudnn=8.9.7 cudnn=9.1.0 cudnn=9.12.0
+    try cudaenv install --list 11 cudnn=9
+    assert_output cudnn=9.1.0
+    [[ $HOSTTYPE == x86_64 ]] || return 0
+    try cudaenv install --list 10 cudnn=7
+    assert_output cudnn=7.6.5
+}
