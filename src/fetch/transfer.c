@@ -69,9 +69,11 @@ static int accept_answer(struct connection *connection, struct error *err)
 {
     const struct request *request = &connection->request;
     struct download *download = connection->download;
-    if (request->first >= SPOOL_LIMIT)
-        return error_set(err, "the server sent part of %s without saying which",
-                         download->location->shown);
+    if (request->first >= SPOOL_LIMIT) {
+        error_set(err, "the server sent part of %s without saying which",
+                  download->location->shown);
+        return error_hint(err, "the server or a proxy mishandles ranges; try another mirror");
+    }
     connection->offset = request->first;
     download->takes_ranges = request->status == 206 && request->length != LENGTH_UNKNOWN;
 

@@ -89,7 +89,7 @@ static int take_in_folder(struct intake *intake, struct source *source, struct e
 
     err->kind = ERROR_FAILED;
     error_context(err, "cannot unpack %s", intake->location.shown);
-    if (!package->sha256)
+    if (*package->path == '/')
         return error_hint(err, "check that it is the right file, and download it again");
     return error_hint(err, server_is_mirror()
                                ? "it matches its hash, so check where the mirror got it"

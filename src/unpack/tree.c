@@ -154,8 +154,6 @@ int tree_add_file(struct tree *tree, const char *path, bool is_program, struct s
 int tree_add_hard_link(struct tree *tree, const char *path, const struct node *file,
                        struct error *err)
 {
-    if (str_equal(path, file->path))
-        return 0;
     struct node *node = make_room(tree, path, err);
     if (!node)
         return -1;

@@ -37,6 +37,9 @@ static int add_hard_link(struct unpacking *job, const char *place, const char *t
     if (layout_origin(&job->layout, target, &origin, err) < 0)
         return -1;
     const char *target_place = layout_place(&job->layout, origin);
+    /* tar stores a name that it is given twice, as makeself does, as a hard link to itself. */
+    if (str_equal(target_place, place))
+        return 0;
     const struct node *file = target_place ? tree_find(job->tree, target_place) : NULL;
     if (!file || file->kind != NODE_FILE)
         return error_as(err, ERROR_MISMATCH,

@@ -72,7 +72,7 @@ for platform in PLATFORMS:
 }
 
 @test "a name in an error cannot drive the terminal" {
-    refused '\x1b' escape_in_name
+    refused '\x1B' escape_in_name
     refute_contains "$stderr" $'\e' $'\a'
 }
 

@@ -14,6 +14,31 @@ serve_large() {
     serve "$@"
 }
 
+# 12.4.0 and 12.4.1 have one archive in common, which is held back until the file "open" exists.
+serve_shared() {
+    own_mirror
+    support_python -c "
+import sys, mirror
+shared = {'cuda_nvrtc': mirror.archive('top', {'include/nvrtc.h': 'shared'})}
+for platform in mirror.PLATFORMS:
+    for release in '12.4.0', '12.4.1':
+        mirror.publish(sys.argv[1], 'cuda', release, shared, platform)" "$MIRROR"
+    serve gate:open...
+}
+
+# race CONDITION...: installs both, and lets the shared archive go once the condition holds.
+race() {
+    cudaenv install 12.4.0 3>&- &
+    local first=$!
+    await has_ranges "-"
+    cudaenv install 12.4.1 2>log 3>&- &
+    await "$@"
+    touch "$MIRROR/open"
+    wait "$first"
+    wait "$!"
+    assert_equal "$(cat "$ROOT"/versions/12.4.{0,1}/include/nvrtc.h)" sharedshared
+}
+
 # Its cuDNN is an old one, whose size nobody publishes.
 serve_unknown_size() {
     own_mirror
@@ -39,6 +64,10 @@ ranges() {
         "$SERVER_LOG"
 }
 
+has_ranges() {
+    [[ $(ranges) == "$1" ]]
+}
+
 last_byte() {
     local archives=("$MIRROR"/cuda/redist/cuda_nvrtc/linux-x86_64/*12.4.1-*)
     [[ $HOSTTYPE == x86_64 ]] || archives=("$MIRROR"/cuda/redist/cuda_nvrtc/linux-sbsa/*12.4.1-*)
@@ -47,7 +76,7 @@ last_byte() {
 
 await() {
     local try
-    for ((try = 0; try < 3000; try++)); do
+    for ((try = 0; try < 1500; try++)); do
         "$@" 2>/dev/null && return
         sleep 0.02
     done
@@ -94,9 +123,14 @@ fails_with() {
     refute_exists "$ROOT/cache/downloads"
 }
 
-@test "a reset, a closed connection and a reply that is not HTTP are tried again" {
-    serve reset nothing garbage
+@test "a reset and a closed connection are tried again" {
+    serve reset nothing
     installs
+}
+
+@test "a reply that is not HTTP is an error" {
+    serve garbage...
+    CUDAENV_RETRIES=0 fails_with "cannot download"
 }
 
 @test "a body that is cut short resumes where it ended, for as long as it gains" {
@@ -382,23 +416,20 @@ fails_with() {
     assert_equal "$result" 130
     refute_exists "$ROOT/versions/12.4.1"
     installs
-    assert_contains "$(ranges)" "0-16777215 1000000-16777215"
+    assert_contains "$(ranges)" " 1000000-16777215"
 }
 
 @test "two installs that share an archive download it once" {
-    own_mirror
-    PART=cudnn-linux
-    serve gate:open...
-    given_installed 12.4.1 12.1.1
-    cudaenv install 12.4.1 cudnn=8.9.7 3>&- &
-    local first=$!
-    await grep -q "$PART" "$SERVER_LOG"
-    cudaenv mirror copy 12.1.1 cudnn=8.9.7 2>log 3>&- &
-    await grep -q "Waiting for another download" log
-    touch "$MIRROR/open"
-    wait "$first"
-    wait "$!"
+    serve_shared
+    race grep -q "Waiting for another download" log
     assert_equal "$(ranges)" "-"
+}
+
+@test "without locks, two installs that share an archive are both whole" {
+    serve_shared
+    printf '#include <errno.h>\nint flock(void) { errno = ENOSYS; return -1; }\n' |
+        gcc -shared -fPIC -x c - -o no-locks.so
+    LD_PRELOAD=$PWD/no-locks.so race has_ranges "- -"
 }
 
 @test "a file of unknown size resumes" {

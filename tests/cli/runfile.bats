@@ -88,7 +88,7 @@ for platform in mirror.PLATFORMS:
         truncate -s "$size" "$RUNFILE"
         vouch
         try cudaenv install --from "$RUNFILE"
-        assert_error 1 "not a whole runfile" "hint: "
+        assert_error 1 "not a whole runfile" "download it again"
         refute_exists "$PREFIX"
     done
 }

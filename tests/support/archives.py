@@ -70,8 +70,8 @@ def zeroes(mebibytes):
 def sparse(size, offset, content):
     """GNU's sparse format 0.1: one block, with holes around it."""
     return member("top/lib/sparse", content=content, pax_headers={
-        "GNU.sparse.size": str(size), "GNU.sparse.numblocks": "1",
-        "GNU.sparse.map": f"{offset},{len(content)}"})
+        "GNU.sparse.size": str(size), "GNU.sparse.numblocks": "2",
+        "GNU.sparse.map": f"{offset},{len(content)},{size},0"})
 
 
 def greedy_xz():
@@ -139,6 +139,8 @@ CASES = {
     "oddities": lambda: pack(
         member("./top/lib/twice", content=b"first\n"), member("top//lib/twice", content=b"second\n"),
         hard_link("top/lib/again", "top/lib/twice"), member("top/lib/empty", content=b""),
+        link("top/lib/self", "twice"), hard_link("top/lib/self", "top/lib/self"),
+        hard_link("top/lib/empty", "top/lib/empty"),
         member("top/share/grüße $(x)"), member("top/share/" + "n" * 200),
         sparse(100_000, 50_000, b"text")),
     "gzip": lambda: gzip.compress(tar()[:600]) + gzip.compress(tar()[600:]) + bytes(100),
