@@ -25,7 +25,8 @@ LZMA_LIBS := $(LZMA_PREFIX)/lib/liblzma.a -Wl,--exclude-libs,liblzma.a
 endif
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCUDAENV_VERSION='"$(VERSION)"' -Isrc \
-	-pthread -Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
+	-pthread -Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers \
+	-ffunction-sections -fdata-sections
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections -o $@ $^ $(LZMA_LIBS) $(PACKAGE_LIBS) -pthread -ldl
 
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out src/cli/main.c,$(wildcard src/*/*.c)))
