@@ -57,10 +57,12 @@ const struct command command_mirror = {
     .example = "cudaenv mirror /srv/cuda 12.4 cudnn=8.9\n"
                "cudaenv mirror /srv/cuda --platform linux-sbsa",
     .options = {
-        { "platform", "NAME", "Copy for this platform, not this machine's; may repeat", PLATFORMS },
-        { "profile", "NAME", "The set of components to copy", WORD_PROFILES },
-        { "with", "COMPONENT", "Also copy this component", NULL },
-        { "without", "COMPONENT", "Leave this component out", NULL },
+        { .name = "platform", .argument = "NAME",
+          .help = "Copy for this platform, not this machine's; may repeat", .choices = PLATFORMS },
+        { .name = "profile", .argument = "PROFILE",
+          .help = "The set of components to copy", .choices = WORD_PROFILES },
+        { .name = "with", .argument = "COMPONENT", .help = "Also copy this component" },
+        { .name = "without", .argument = "COMPONENT", .help = "Leave this component out" },
     },
     .least = 1,
     .most = MANY,
