@@ -190,8 +190,7 @@ set_up_shells() {
 
 install_words() {
     cudaenv install "$@" || return
-    chosen=$(cudaenv global) || return
-    [ -z "$chosen" ] || return 0
+    chosen=$(cudaenv global 2>/dev/null) && [ -z "$chosen" ] || return 0
     cudaenv global "$@" || return
     say 'To undo the global choice, run `cudaenv global --unset`'
 }

@@ -208,8 +208,8 @@ get_packages_with() {
 }
 
 @test "without root, missing packages are named in the command that installs them" {
-    get_packages_with dnf build
-    assert_error 1 "dnf install -y gcc glibc-devel make" libcurl-devel xz-devel
+    get_packages_with dnf build --if-easy g++
+    assert_error 1 "dnf install -y gcc glibc-devel make" libcurl-devel xz-devel gcc-c++
     refute_exists "$SANDBOX/calls"
 }
 
@@ -226,7 +226,8 @@ get_packages_with() {
 }
 
 @test "an optional package that cannot be had is passed over in silence" {
-    get_packages_with apt-get --if-easy musl-tools
-    assert_status 1
+    get_packages_with "apt-get make" make --if-easy musl-tools
+    assert_success
     assert_equal "$stderr" ""
+    refute_exists "$SANDBOX/calls"
 }

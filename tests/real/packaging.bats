@@ -114,7 +114,8 @@ make_arm_sysroot() {
         openssl=1.1.1 xz=5.2 'jansson<=2.11'
     copy_source
     mkdir source/old && ln -s "$curl_headers" source/old/curl
-    build CC="$CONDA_ENV/bin/x86_64-conda-linux-gnu-gcc" \
+    # GCC 8's -Wconversion objects to `character += 1`.
+    build CC="$CONDA_ENV/bin/x86_64-conda-linux-gnu-gcc" CFLAGS='-O1 -Werror -Wno-conversion' \
         PACKAGE_CFLAGS="-isystem old -isystem $CONDA_ENV/include" \
         PACKAGE_LIBS="-L$CONDA_ENV/lib -Wl,-rpath,$CONDA_ENV/lib -lcurl -larchive -lcrypto -llzma -ljansson -lz"
     assert_contains "$(ldd source/build/bin/cudaenv)" "$CONDA_ENV"/lib/lib{curl,archive,crypto,lzma,jansson}
