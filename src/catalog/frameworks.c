@@ -81,11 +81,11 @@ static const struct framework_row onnxruntime[] = {
 };
 
 const struct framework frameworks[] = {
-    { "torch", "PyTorch", "pytorch libtorch", NEED_COMPILER, "1.13", false, torch },
-    { "tensorflow", "TensorFlow", "tensorflow-gpu tf", NEED_SERIES, "2.14", true, tensorflow },
-    { "jax", "JAX", "jaxlib", NEED_ANY_MINOR, "0.4.8", true, jax },
-    { "cupy", "CuPy", "", NEED_ANY_MINOR, "14", false, cupy },
-    { "onnxruntime", "ONNX Runtime", "onnxruntime-gpu", NEED_ANY_MINOR, "1.21", false, onnxruntime },
+    { "torch", "PyTorch", "pytorch libtorch", NEED_COMPILER, false, "1.13", torch },
+    { "tensorflow", "TensorFlow", "tensorflow-gpu tf", NEED_SERIES, true, "2.14", tensorflow },
+    { "jax", "JAX", "jaxlib", NEED_ANY_MINOR, true, "0.4.8", jax },
+    { "cupy", "CuPy", "", NEED_ANY_MINOR, false, "14", cupy },
+    { "onnxruntime", "ONNX Runtime", "onnxruntime-gpu", NEED_ANY_MINOR, false, "1.21", onnxruntime },
     { 0 },
 };
 /* clang-format on */

@@ -15,8 +15,8 @@ struct framework {
     const char *title;
     const char *aliases;
     enum framework_need need;
-    const char *wheels_from; /* the first release that finds NVIDIA's wheels by itself */
     bool uses_xla;
+    const char *wheels_from; /* the first release that finds NVIDIA's wheels by itself */
     const struct framework_row *rows;
 };
 

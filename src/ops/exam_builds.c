@@ -25,7 +25,7 @@ static void check_build(const struct exam *exam, const struct build *build, enum
         const char *cache = path_join(folder, "CMakeCache.txt");
         finding_add(exam->findings, severity, "cmake-cache", "%s remembers another toolkit: %s",
                     path_pretty(cache), path_pretty(other));
-        finding_fix(exam->findings, "clear the cache with `rm -r %s %s`, then configure again",
+        finding_fix(exam->findings, "run `rm -rf %s %s` to clear the cache, then configure again",
                     quote_sh(cache), quote_sh(path_join(folder, "CMakeFiles")));
         return;
     }

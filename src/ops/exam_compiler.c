@@ -16,17 +16,23 @@ struct limits {
 
 static struct limits limits_of(const struct exam *exam)
 {
-    /* Another's nvcc tells only its series, so it gets the limits of the last update. */
+    /* The system's nvcc tells only its series, so it gets the limits of the last update. */
     struct version release = exam->release;
     if (release.count == 2)
         release = (struct version){ 3, { release.part[0], release.part[1], UINT16_MAX } };
-    struct limits limits = { gcc_range_for(&release), clang_max_for(&release), release };
     const struct prefix *toolkit = exam_toolkit(exam);
-    if (toolkit && toolkit->gcc_max)
-        limits.gcc.max = toolkit->gcc_max;
-    if (limits.gcc.preferred_max == 0 || limits.gcc.preferred_max > limits.gcc.max)
-        limits.gcc.preferred_max = limits.gcc.max;
-    return limits;
+    return (struct limits){ gcc_range_stated(&release, toolkit ? toolkit->gcc_max : 0),
+                            clang_max_for(&release), release };
+}
+
+/* A distribution's nvcc in /usr/bin has no folder of its own to link. */
+static const char *adopt_command(const struct exam *exam)
+{
+    const char *series = version_series(&exam->release);
+    if (!file_exists(path_join(exam->home, "bin/nvcc.profile")))
+        return finding_switch(&exam->choice, series);
+    return str_format("cudaenv link %s && %s", quote_sh(exam->home),
+                      finding_set(&exam->choice, series));
 }
 
 static const char *compiler_title(const struct compiler *compiler)
@@ -52,8 +58,7 @@ static void fix_by_gcc(const struct exam *exam, const struct limits *limits, boo
     const struct prefix *toolkit = exam_toolkit(exam);
     unsigned major = limits->gcc.preferred_max;
     if (!toolkit)
-        finding_fix(exam->findings, "run `cudaenv link %s` and select it; it then gets GCC %u",
-                    quote_sh(exam->home), major);
+        finding_fix(exam->findings, "run `%s`, which finds it a compiler", adopt_command(exam));
     else if (major && (needs_word || exam->selection.host))
         finding_fix(exam->findings, "run `%s`",
                     finding_switch(&exam->choice, str_format("gcc=%u", major)));
@@ -173,9 +178,8 @@ static void check_glibc(const struct exam *exam)
                 version_series(&exam->release), version_text(&glibc), clash->symptom);
     const char *other = finding_switch(&exam->choice, clash->other_cuda);
     if (clash->patched)
-        finding_fix(exam->findings,
-                    "run `cudaenv link %s` and select it, for mended headers; or `%s`",
-                    quote_sh(exam->home), other);
+        finding_fix(exam->findings, "run `%s` for mended headers, or `%s`", adopt_command(exam),
+                    other);
     else
         finding_fix(exam->findings, "run `%s`", other);
 }

@@ -86,9 +86,18 @@ static void check_cudnn(const struct exam *exam, const struct demand *demand)
     fix_by_words(exam, demand);
 }
 
+static bool is_on_loader_path(const struct exam *exam)
+{
+    struct strlist folders = str_fields(exam->planned.value[VAR_LD_LIBRARY_PATH], ":");
+    LIST_EACH (folder, &folders)
+        if (exam_selects(exam, *folder))
+            return true;
+    return false;
+}
+
 static void check_loader(const struct exam *exam, const struct demand *demand)
 {
-    bool uses_loader = plan_uses_loader(exam->context, &exam->selection);
+    bool uses_loader = is_on_loader_path(exam);
     bool needs_loader = !demand->own_libraries || demand->build.cudnn.count > 0;
     if (needs_loader && !uses_loader) {
         finding_add(exam->findings, SEVERITY_FAULT, "framework",
@@ -102,7 +111,7 @@ static void check_loader(const struct exam *exam, const struct demand *demand)
                     "%s has its own libraries of CUDA %s, which those of %s on LD_LIBRARY_PATH "
                     "shadow",
                     demand->title, version_text(&demand->beside), version_series(&exam->release));
-        finding_fix(exam->findings, "run `%s`", finding_switch(&exam->choice, "ld-path=off"));
+        finding_fix(exam->findings, "run `%s`", finding_set(&exam->choice, "ld-path=off"));
     }
 }
 

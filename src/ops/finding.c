@@ -1,5 +1,8 @@
 #include "ops/finding.h"
 
+#include "base/path.h"
+#include "base/quote.h"
+
 void finding_add(struct findings *findings, enum severity severity, const char *check,
                  const char *format, ...)
 {
@@ -18,23 +21,37 @@ void finding_fix(struct findings *findings, const char *format, ...)
     va_end(arguments);
 }
 
+const char *finding_set(const struct choice *choice, const char *words)
+{
+    enum source source = choice ? choice->source : SOURCE_NONE;
+    if (source == SOURCE_VARIABLE)
+        return str_concat("cudaenv shell ", words);
+    if (source == SOURCE_PYTHON)
+        return str_concat("cudaenv local --env ", words);
+    /* Below the pin's folder, `local` would start a second pin. */
+    bool is_pinned = source == SOURCE_PIN || source == SOURCE_PARENT;
+    if (is_pinned && !str_equal(path_parent(choice->file), path_working()))
+        return str_format("cd %s && cudaenv local %s", quote_sh(path_parent(choice->file)), words);
+    return str_concat("cudaenv local ", words);
+}
+
 const char *finding_switch(const struct choice *choice, const char *words)
 {
     if (!choice)
         return str_concat("cudaenv install ", words);
     if (choice->source == SOURCE_VARIABLE)
-        return str_format("cudaenv install %s && cudaenv shell %s", words, words);
-    return str_format("cudaenv local %s%s && cudaenv install",
-                      choice->source == SOURCE_PYTHON ? "--env " : "", words);
+        return str_concat("cudaenv install ", words, " && ", finding_set(choice, words));
+    return str_concat(finding_set(choice, words), " && cudaenv install");
 }
 
 const char *finding_command(const struct finding *finding)
 {
-    const char *start = finding->fix ? strchr(finding->fix, '`') : NULL;
+    const char *start = finding->fix ? strstr(finding->fix, "run `") : NULL;
     if (!start)
         return NULL;
     /* A backquote within the command's own quotes, as in a path, does not end it. */
-    const char *end = ++start;
+    start += strlen("run `");
+    const char *end = start;
     for (bool is_quoted = false; *end && (is_quoted || *end != '`'); end++) {
         if (*end == '\\' && !is_quoted && end[1])
             end++;

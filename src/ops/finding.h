@@ -14,7 +14,7 @@ struct finding {
     enum severity severity;
     const char *check; /* a stable name for scripts: "driver" */
     const char *message;
-    const char *fix; /* NULL for none; has the command in backquotes */
+    const char *fix; /* NULL for none; gives its command as "run `...`" */
 };
 
 struct findings {
@@ -28,11 +28,11 @@ void finding_add(struct findings *findings, enum severity severity, const char *
 /* Gives the last finding its fix. */
 PRINTF_LIKE(2, 3) void finding_fix(struct findings *findings, const char *format, ...);
 
-/*
- * The command that installs `words` and puts them where `choice` came from. With no choice, the
- * one that only installs them.
- */
+/* The command that puts `words` where `choice` came from; with none, in a pin here. */
+NEVER_NULL const char *finding_set(const struct choice *choice, const char *words);
+
+/* The same, and installs them. With no choice, it only installs. */
 NEVER_NULL const char *finding_switch(const struct choice *choice, const char *words);
 
-/* The first command in a finding's fix, or NULL. */
+/* The first command that a finding's fix says to run, or NULL. */
 const char *finding_command(const struct finding *finding);

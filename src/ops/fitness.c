@@ -20,8 +20,7 @@ static void report_no_driver(const struct driver *driver, struct findings *findi
         finding_add(findings, SEVERITY_FAULT, "driver",
                     "the driver's libraries and its kernel module are of different releases, as "
                     "after an upgrade");
-        finding_fix(findings, "restart the machine: `%s`",
-                    driver->wsl ? "wsl.exe --shutdown" : "sudo reboot");
+        finding_fix(findings, "run `%s`", driver->wsl ? "wsl.exe --shutdown" : "sudo reboot");
     } else if (driver->wsl) {
         finding_add(findings, SEVERITY_NOTE, "driver",
                     "WSL 2 shows no NVIDIA GPU; building needs none");
@@ -140,8 +139,7 @@ static void fix_by_toolkit(const struct fitting *fit, const char *series, const 
 
 static const char *set_targets(const struct fitting *fit, const char *targets)
 {
-    const char *word = str_concat("arch=", targets);
-    return fit->choice ? finding_switch(fit->choice, word) : str_concat("cudaenv local ", word);
+    return finding_set(fit->choice, str_concat("arch=", targets));
 }
 
 static void check_gpu(const struct fitting *fit, const struct gpu *gpu)
@@ -208,7 +206,8 @@ static void advise_targets(const struct fitting *fit)
                 "CMAKE_CUDA_ARCHITECTURES=\"%s\"",
                 strlist_join(&best, ";"), cmake_targets(&best));
     if (fit->targets.count == 0) {
-        finding_fix(fit->findings, "`%s` sets both", set_targets(fit, strlist_join(&best, ",")));
+        finding_fix(fit->findings, "run `%s` to set both",
+                    set_targets(fit, strlist_join(&best, ",")));
     } else if (missing.count > 0) {
         const char *targets = strlist_join(&fit->targets, ",");
         finding_add(fit->findings, SEVERITY_WARNING, "arch",

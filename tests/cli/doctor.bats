@@ -24,7 +24,7 @@ given_pinned() {
 
 # Runs doctor in an activated shell.
 doctor() {
-    try bash -c 'eval "$(cudaenv env)" && exec cudaenv doctor "$@"' bash "$@"
+    try bash -c 'eval "$(cudaenv env)" && exec cudaenv doctor'
 }
 
 # assert_finding SEVERITY PART...: one finding, with its fix, has all the parts.
@@ -41,9 +41,9 @@ assert_healthy() {
     assert_line "no faults, no warnings"
 }
 
-# fix_of CHECK [COMMAND...]: prints the command that doctor gives for that check.
+# fix_of CHECK: prints the command that doctor gives for that check.
 fix_of() {
-    "${@:2}" cudaenv doctor --json | support_python -c '
+    cudaenv doctor --json | support_python -c '
 import json, sys
 print(next(f["command"] for f in json.load(sys.stdin)["findings"]
            if f["check"] == sys.argv[1] and f["command"]))' "$1"
@@ -76,7 +76,7 @@ other_toolkit() {
     before=$(snapshot "$HOME")
     doctor
     assert_healthy
-    assert_finding ok "CUDA 12.4.1" "cuDNN 9.1.0" "~/work/.cuda-version"
+    assert_finding ok "CUDA 12.4.1" "cuDNN 9.1.0" "set by ~/work/.cuda-version"
     assert_equal "$stderr" ""
     assert_equal "$(snapshot "$HOME")" "$before"
 }
@@ -222,7 +222,7 @@ assert all(set(f) == set(first) for f in report["findings"])' <<<"$output"
     given_driver 610.43.02 13030 "RTX 4090=8.9"
     pin . 11.6
     try cudaenv doctor
-    assert_finding fault "cannot target RTX 4090" "11.8 and later can" "arch=8.6 "
+    assert_finding fault "cannot target RTX 4090" "11.8 and later can" 'arch=8.6`'
 }
 
 @test "a GPU older than the toolkit is a fault that the fix ends" {
@@ -274,6 +274,29 @@ assert all(set(f) == set(first) for f in report["findings"])' <<<"$output"
     doctor
     assert_status 1
     assert_finding fault "GCC 14" "up to 13" "cudaenv install"
+}
+
+@test "the system's toolkit is held against the default GCC" {
+    other_toolkit "$HOME/old"
+    fake_compiler gcc __GNUC__=11
+    PATH=$HOME/old/bin:$PATH try cudaenv doctor
+    assert_finding fault "CUDA 11.2 takes it only up to 10" "cudaenv local 11.2 && cudaenv install"
+    touch "$HOME/old/bin/nvcc.profile"
+    PATH=$HOME/old/bin:$PATH try cudaenv doctor
+    assert_finding fault "cudaenv link $HOME/old && cudaenv local 11.2"
+}
+
+@test "a glibc that clashes is a fault for the system's toolkit, and none for ours" {
+    given_pinned 12.4
+    other_toolkit "$HOME/old"
+    cc -shared -fPIC -o "$SANDBOX/glibc.so" -x c - <<<'#include <stdio.h>
+size_t confstr(int name, char *text, size_t size) { return snprintf(text, size, "glibc 2.41"); }
+size_t __confstr_chk(int name, char *text, size_t size) { return confstr(name, text, size); }'
+    LD_PRELOAD=$SANDBOX/glibc.so try cudaenv doctor
+    [[ $HOSTTYPE != x86_64 ]] || assert_finding ok "glibc 2.41"
+    pin . system
+    PATH=$HOME/old/bin:$PATH LD_PRELOAD=$SANDBOX/glibc.so try cudaenv doctor
+    assert_finding fault "CUDA 11.2 clashes with glibc 2.41" cospi "cudaenv local 13.0"
 }
 
 @test "a compiler that the user names is checked too" {
@@ -328,6 +351,9 @@ assert all(set(f) == set(first) for f in report["findings"])' <<<"$output"
     mkdir src && cd src
     doctor
     assert_finding fault "LibTorch 2.4.0+cu124" "cudaenv local 12.4"
+    apply_fix framework
+    assert_equal "$(cat ../.cuda-version)" 12.4
+    refute_exists .cuda-version
 }
 
 @test "TensorFlow needs its major, its cuDNN and the loader's path" {
@@ -406,7 +432,7 @@ assert all(set(f) == set(first) for f in report["findings"])' <<<"$output"
     PATH=$HOME/old/bin:$ROOT/shims:$PATH
     try cudaenv doctor
     assert_status 1
-    assert_finding fault "~/old/bin/nvcc is ahead of the shims"
+    assert_finding fault " ~/old/bin/nvcc is ahead of the shims"
     eval "$(fix_of path)"
     try cudaenv doctor
     assert_success

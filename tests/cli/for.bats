@@ -217,8 +217,8 @@ without_index() {
 @test "a LibTorch without NVIDIA's libraries gets ours" {
     without_index
     given_text lt/lib/libtorch_cuda.so
-    given_text lt/include/caffe2/core/macros.h '  {"CUDA_VERSION", "12.6"}, \\' \
-        '  {"CUDNN_VERSION", "9.3.0"}, \\'
+    given_text lt/include/caffe2/core/macros.h '  {"CUDA_VERSION", "12.6"},' \
+        '  {"CUDNN_VERSION", "9.3.0"},'
     assert_for ./lt 12.6 cudnn=9.3 ld-path=on
 }
 

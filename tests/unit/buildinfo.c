@@ -143,7 +143,7 @@ static void the_command_of_a_fix_is_whole(void **state)
     CHECK_EXAMPLES(command_in, {
                                    { "run `a b`, or `c`", "a b" },
                                    { "run `rm 'a`b'\\''c`'` now", "rm 'a`b'\\''c`'" },
-                                   { "update the driver", NULL },
+                                   { "did you mean `system`?", NULL },
                                });
 }
 
