@@ -35,6 +35,7 @@ const struct variable_info variables[VAR_COUNT] = {
     [VAR_TORCH_CUDA_ARCH_LIST] = { .name = "TORCH_CUDA_ARCH_LIST" },
     [VAR_CUDAARCHS] = { .name = "CUDAARCHS" },
     [VAR_RUN_PATH] = { .name = "CUDAENV_RUN_PATH" },
+    [VAR_COMPILER_PATH] = { "COMPILER_PATH", ':' },
     [VAR_NVCC_APPEND_FLAGS] = { "NVCC_APPEND_FLAGS", ' ' },
     [VAR_CMAKE_LINK_EXCLUDE] = { "CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES_EXCLUDE", ';' },
     [VAR_LD_LIBRARY_PATH] = { "LD_LIBRARY_PATH", ':' },

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "select/pair.h"
 #include "select/python.h"
 #include "select/roots.h"
 
@@ -91,11 +92,18 @@ static void add_architectures(struct plan *plan, const char *arch)
 }
 
 /* The exact folders, then the series links, so that a program outlives a patch upgrade. */
-static const char *run_path(const struct prefixes *prefixes)
+static const char *run_path(const struct context *context, const struct prefixes *prefixes)
 {
+    const struct prefix *toolkit = &prefixes->items[prefixes->count - 1];
     struct strlist folders = { 0 };
-    LIST_EACH (prefix, prefixes)
-        strlist_push(&folders, path_join(prefix->path, "lib"));
+    /* A pair has the toolkit's libraries too, but by a path that hides where they belong. */
+    if (!toolkit->origin)
+        strlist_push(&folders, path_join(toolkit->path, "lib"));
+    LIST_EACH (prefix, prefixes) {
+        if (prefix != toolkit)
+            strlist_push(&folders, pair_folder(context->root, prefix, toolkit));
+        strlist_push_unique(&folders, path_join(prefix->path, "lib"));
+    }
     LIST_EACH (prefix, prefixes) {
         const char *series = prefix_series_name(prefix);
         if (series)
@@ -104,24 +112,30 @@ static const char *run_path(const struct prefixes *prefixes)
     return strlist_join(&folders, ":");
 }
 
-static void add_run_path(struct plan *plan, const struct selection *selection,
-                         const struct prefixes *prefixes)
+/* CMake writes a RUNPATH of its own, except for the folders that it finds in LIBRARY_PATH. */
+static void add_no_run_path(struct plan *plan, const struct prefixes *prefixes)
 {
+    add(plan, STEP_SET, VAR_RUN_PATH, "");
+    LIST_EACH (prefix, prefixes) {
+        add(plan, STEP_SET, VAR_LIBRARY_PATH, path_join(prefix->path, "lib"));
+        add(plan, STEP_SET, VAR_LIBRARY_PATH, path_join(prefix->path, "lib64"));
+    }
+}
+
+static void add_run_path(struct plan *plan, const struct context *context,
+                         const struct selection *selection, const struct prefixes *prefixes)
+{
+    add(plan, STEP_SET, VAR_COMPILER_PATH,
+        path_join(selection->prefix[PRODUCT_CUDA].path, PLAN_LINKER));
     if (str_equal(selection->choice.words.value[WORD_RPATH], "off")) {
-        add(plan, STEP_SET, VAR_RUN_PATH, "");
+        add_no_run_path(plan, prefixes);
         return;
     }
-    /* nvcc.profile makes this LD_RUN_PATH, which any -rpath cancels; hence the flag as well. */
-    const char *folders = run_path(prefixes);
+    /* The flag is for nvcc with a host compiler that passes over our linker step, as Clang does. */
+    const char *folders = run_path(context, prefixes);
     add(plan, STEP_SET, VAR_RUN_PATH, folders);
     if (quote_is_plain(folders))
         add(plan, STEP_SET, VAR_NVCC_APPEND_FLAGS, str_concat(PLAN_RPATH_FLAG, folders));
-
-    /* CMake writes no RUNPATH for a folder that nvcc searches by itself. */
-    const char *toolkit = selection->prefix[PRODUCT_CUDA].path;
-    struct strlist targets = str_fields(PREFIX_TARGETS, " ");
-    LIST_EACH (target, &targets)
-        add(plan, STEP_SET, VAR_CMAKE_LINK_EXCLUDE, path_join(toolkit, "targets", *target, "lib"));
 }
 
 static void add_loader(struct plan *plan, const struct selection *selection,
@@ -175,7 +189,7 @@ struct plan plan_make(const struct context *context, const struct selection *sel
         add_host(&plan, selection);
     if (selection->choice.words.value[WORD_ARCH])
         add_architectures(&plan, selection->choice.words.value[WORD_ARCH]);
-    add_run_path(&plan, selection, &prefixes);
+    add_run_path(&plan, context, selection, &prefixes);
     if (!(flags & PLAN_NO_LOADER) && plan_uses_loader(context, selection))
         add_loader(&plan, selection, &prefixes);
     return plan;

@@ -6,6 +6,9 @@
 #define PLAN_XLA_FLAG "--xla_gpu_cuda_data_dir="
 #define PLAN_RPATH_FLAG "-Xlinker=-rpath="
 
+/* In a toolkit: the folder for COMPILER_PATH. See store/linker.h. */
+#define PLAN_LINKER PREFIX_SEARCH "/linker"
+
 enum step_kind {
     STEP_SET,      /* for a list: goes ahead of what is there, after the plan's earlier steps */
     STEP_OVERRIDE, /* only when the variable has a value */

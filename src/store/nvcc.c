@@ -1,8 +1,9 @@
 #include "store/nvcc.h"
 
 #include "base/path.h"
+#include "select/plan.h"
 #include "select/roots.h"
-#include "select/selection.h"
+#include "store/linker.h"
 
 #define PROFILE "bin/nvcc.profile"
 
@@ -33,12 +34,17 @@ static int extend_profile(struct draft *draft, struct error *err)
     const char *mark = strstr(profile, "\n" PROFILE_MARK);
     text_add_bytes(&text, profile, mark ? (size_t)(mark - profile) : strlen(profile));
 
-    /* While no compiler is chosen this folder is absent, and nvcc takes the default one. */
+    /*
+     * While no compiler is chosen its folder is absent, and nvcc takes the default one. TOP is
+     * relative when nvcc was called so, and must not reach a RUNPATH. COMPILER_PATH gets a value
+     * before it is extended, since GCC reads an empty element as the working folder.
+     */
     const struct prefix *prefix = &draft->prefix;
     text_addf(&text,
               "\n" PROFILE_MARK " $(TOP)/../../" ROOT_HOSTS "/" HOST_CHOICE_PREFIX "%s\n"
               "PATH             += $(CUDAENV_HOST_BIN):\n"
-              "CUDAENV_RUN_PATH ?= $(TOP)/lib\n"
+              "COMPILER_PATH    ?= $(TOP)/" PLAN_LINKER "\n"
+              "COMPILER_PATH    += $(TOP)/" PLAN_LINKER ":\n"
               "LD_RUN_PATH      ?= $(CUDAENV_RUN_PATH)\n",
               prefix->name);
     return finish_rewrite(draft, PROFILE, text_string(&text),
@@ -47,5 +53,7 @@ static int extend_profile(struct draft *draft, struct error *err)
 
 int nvcc_adapt(struct draft *draft, struct error *err)
 {
-    return read_gcc_ceiling(draft, err) < 0 ? -1 : extend_profile(draft, err);
+    if (read_gcc_ceiling(draft, err) < 0 || linker_add(draft, err) < 0)
+        return -1;
+    return extend_profile(draft, err);
 }
