@@ -29,24 +29,63 @@ static void show_step(const struct step *step)
     const struct variable_info *variable = &variables[step->variable];
     if (!variable->separator)
         output_line("set(ENV{%s} %s)", variable->name, quoted(step->value));
-    if (step->variable == VAR_CMAKE_PREFIX_PATH)
-        output_line("list(APPEND CMAKE_PREFIX_PATH %s)", quoted(step->value));
-    if (step->variable == VAR_RUN_PATH && *step->value)
-        output_line("list(APPEND CMAKE_BUILD_RPATH %s)",
-                    quoted(str_replace(step->value, ":", ";")));
     for (size_t i = 0; i < COUNT_OF(cached); i++)
         if (cached[i].variable == step->variable)
             output_line("set(%s %s CACHE %s \"\")", cached[i].name, quoted(step->value),
                         cached[i].type);
 }
 
+/* All that the plan puts in a list, as one quoted argument. */
+static const char *joined(const struct plan *plan, enum variable variable, const char *separator)
+{
+    struct strlist elements = { 0 };
+    LIST_EACH (step, plan)
+        if (step->variable == variable)
+            strlist_push(&elements, step->value);
+    return quoted(strlist_join(&elements, separator));
+}
+
+/* The cache would keep the old compiler and libraries, beside the new folders of this file. */
+static void show_cache_check(const char *words)
+{
+    output_line("set(ENV{CUDAENV_VERSION} %s)", quoted(words));
+    output_text("if(CUDAENV_CONFIGURED AND NOT CUDAENV_CONFIGURED STREQUAL "
+                "\"$ENV{CUDAENV_VERSION}\")\n"
+                "  message(FATAL_ERROR \"This build folder remembers `${CUDAENV_CONFIGURED}`. \"\n"
+                "    \"Delete its CMakeCache.txt and CMakeFiles, or run `cmake --fresh`.\")\n"
+                "endif()\n"
+                "set(CUDAENV_CONFIGURED \"$ENV{CUDAENV_VERSION}\" CACHE INTERNAL \"\")\n");
+}
+
+/* What the file sets in the environment is gone by the time of the build, so these are flags. */
+static void show_search_paths(const struct plan *plan)
+{
+    const char *libraries = joined(plan, VAR_LIBRARY_PATH, ";");
+    output_line("list(APPEND CMAKE_PREFIX_PATH %s)", joined(plan, VAR_CMAKE_PREFIX_PATH, ";"));
+    output_line("list(APPEND CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES %s)", libraries);
+    output_line("string(REPLACE \";\" \"\\\" -L\\\"\" _cudaenv_folders %s)", libraries);
+    output_line("foreach(_cudaenv_language C CXX CUDA)");
+    output_line("  list(APPEND CMAKE_${_cudaenv_language}_STANDARD_INCLUDE_DIRECTORIES %s)",
+                joined(plan, VAR_CPATH, ";"));
+    output_line("  set(CMAKE_${_cudaenv_language}_STANDARD_LIBRARIES_INIT "
+                "\"-L\\\"${_cudaenv_folders}\\\"\")");
+    output_line("endforeach()");
+    output_line("string(CONCAT _cudaenv_folders %s \":$ENV{PKG_CONFIG_PATH}\")",
+                joined(plan, VAR_PKG_CONFIG_PATH, ":"));
+    output_line("set(ENV{PKG_CONFIG_PATH} \"${_cudaenv_folders}\")");
+    output_line("list(APPEND CMAKE_BUILD_RPATH %s)",
+                str_replace(joined(plan, VAR_RUN_PATH, ""), ":", ";"));
+}
+
 int format_cmake(const struct rendering *rendering, struct error *err)
 {
     (void)err;
     output_line("# From `cudaenv env --format cmake`. Give it to CMake with --toolchain.");
-    output_line("set(ENV{CUDAENV_VERSION} %s)", quoted(rendering->env.value[VAR_VERSION]));
+    show_cache_check(rendering->env.value[VAR_VERSION]);
     LIST_EACH (step, &rendering->plan)
         if (step->kind != STEP_OVERRIDE && step->variable != VAR_PIN)
             show_step(step);
+    if (!selection_is_system(rendering->selection))
+        show_search_paths(&rendering->plan);
     return 0;
 }
