@@ -107,7 +107,8 @@ make_arm_sysroot() {
 @test "it builds with GCC 8 and works on libraries as old as RHEL 8's" {
     [[ $HOSTTYPE == x86_64 ]] || skip "conda-forge has these old builds for x86-64 only"
     # conda-forge's libcurl 7.61 needs OpenSSL 1.0, so its headers stand for it, and the next
-    # libcurl that takes OpenSSL 1.1.1 runs.
+    # libcurl that takes OpenSSL 1.1.1 runs. Its Jansson is 2.7, older than RHEL 8's and
+    # without json_auto_t.
     need_conda curl-7.61 libcurl=7.61
     curl_headers=$CONDA_ENV/include/curl
     need_conda rhel-8 gcc_impl_linux-64=8 sysroot_linux-64=2.28 'libcurl<7.65' libarchive=3.3.3 \
@@ -116,7 +117,7 @@ make_arm_sysroot() {
     mkdir source/old && ln -s "$curl_headers" source/old/curl
     # GCC 8's -Wconversion objects to `character += 1`.
     build CC="$CONDA_ENV/bin/x86_64-conda-linux-gnu-gcc" CFLAGS='-O1 -Werror -Wno-conversion' \
-        PACKAGE_CFLAGS="-isystem old -isystem $CONDA_ENV/include" \
+        PACKAGE_CFLAGS="-isystem old -idirafter $CONDA_ENV/include -Djson_auto_t=json_t" \
         PACKAGE_LIBS="-L$CONDA_ENV/lib -Wl,-rpath,$CONDA_ENV/lib -lcurl -larchive -lcrypto -llzma -ljansson -lz"
     assert_contains "$(ldd source/build/bin/cudaenv)" "$CONDA_ENV"/lib/lib{curl,archive,crypto,lzma,jansson}
     PATH=$PWD/source/build/bin:$PATH assert_main_job
