@@ -3,23 +3,71 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "store/glibc_patch.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/sendfile.h>
 
 /* Finishing makes these, or they are made here as real folders. */
 #define OWN_FOLDERS "bin include lib lib64 targets " PREFIX_SEARCH " " PREFIX_RECORDS
 
-/* Links each entry of `from` into the real folder `to`; a name that is there already stays. */
-static int link_entries(const char *from, const char *to, const char *except, struct error *err)
+/* Puts one entry of the origin into the tree. */
+typedef int carrier(const char *from, const char *to, struct error *err);
+
+/* Carries each entry of `from` into the real folder `to`; a name that is there already stays. */
+static int carry_entries(const char *from, const char *to, carrier *carry, struct error *err)
 {
     struct strlist names;
     if (folder_make(to, err) < 0 || folder_list(from, &names, err) < 0)
         return -1;
     LIST_EACH (name, &names) {
         const char *path = path_join(to, *name);
-        if (!str_among(*name, except) && symlink(path_join(from, *name), path) < 0 &&
-            errno != EEXIST)
-            return error_errno(err, "cannot make the link %s", path_pretty(path));
+        struct stat there;
+        if (lstat(path, &there) < 0 && carry(path_join(from, *name), path, err) < 0)
+            return -1;
     }
     return 0;
+}
+
+static int link_top_entry(const char *from, const char *to, struct error *err)
+{
+    return str_among(path_name(to), OWN_FOLDERS) ? 0 : file_link(from, to, err);
+}
+
+/* What is in `bin` gets a shim. People put links to a compiler there, to get past nvcc's check. */
+static int link_program(const char *from, const char *to, struct error *err)
+{
+    const char *name = path_name(to);
+    bool is_unwanted = str_among(name, "gcc g++ cc c++") || strstr(name, "uninstall");
+    return is_unwanted ? 0 : file_link(from, to, err);
+}
+
+static int copy_file(const char *from, const char *to, struct error *err)
+{
+    AUTO_CLOSE int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return error_errno(err, "cannot read %s", path_pretty(from));
+    AUTO_CLOSE int copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    ssize_t sent = copy < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(copy, source, NULL, INT_MAX);
+    if (sent < 0 || close(fd_take(&copy)) < 0)
+        return error_errno(err, "cannot write %s", path_pretty(to));
+    return 0;
+}
+
+/* A link to a folder stays a link, since it may lead in a circle; but `crt` gets the patch. */
+static int copy_header(const char *from, const char *to, struct error *err)
+{
+    struct stat status;
+    bool exists = stat(from, &status) == 0;
+    if (exists && S_ISREG(status.st_mode))
+        return copy_file(from, to, err);
+    if (exists && S_ISDIR(status.st_mode) &&
+        (!file_link_target(from) || str_ends(to, "/include/crt")))
+        return carry_entries(from, to, copy_header, err);
+    return file_link(from, to, err);
 }
 
 /* Installers put headers and libraries in one or more of these places. */
@@ -34,21 +82,36 @@ static struct strlist places_of(const char *origin, const char *kind)
     return places;
 }
 
-int facade_make(const struct draft *draft, struct error *err)
+static int gather(const struct draft *draft, const char *kind, carrier *carry, struct error *err)
+{
+    struct strlist places = places_of(draft->prefix.origin, kind);
+    LIST_EACH (place, &places)
+        if (carry_entries(*place, path_join(draft->tree, kind), carry, err) < 0)
+            return -1;
+    return 0;
+}
+
+/* GCC follows a system header's link to its old siblings, so one patch means copying them all. */
+static int gather_headers(struct draft *draft, struct error *err)
+{
+    struct strlist places = places_of(draft->prefix.origin, "include");
+    LIST_EACH (place, &places) {
+        if (glibc_patch_is_needed(*place)) {
+            finish_note(draft, "include", "a copy, so that it can be patched");
+            return gather(draft, "include", copy_header, err);
+        }
+    }
+    return gather(draft, "include", file_link, err);
+}
+
+int facade_make(struct draft *draft, struct error *err)
 {
     const char *origin = draft->prefix.origin;
     /* nvcc takes the folder of the link that it is called by as its home. */
-    if (link_entries(origin, draft->tree, OWN_FOLDERS, err) < 0 ||
-        link_entries(path_join(origin, "bin"), path_join(draft->tree, "bin"), "gcc g++ cc c++",
-                     err) < 0)
+    if (carry_entries(origin, draft->tree, link_top_entry, err) < 0 ||
+        carry_entries(path_join(origin, "bin"), path_join(draft->tree, "bin"), link_program, err) <
+            0 ||
+        gather(draft, "lib", file_link, err) < 0)
         return -1;
-
-    static const char *const kinds[] = { "include", "lib" };
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        struct strlist places = places_of(origin, kinds[i]);
-        LIST_EACH (place, &places)
-            if (link_entries(*place, path_join(draft->tree, kinds[i]), "", err) < 0)
-                return -1;
-    }
-    return 0;
+    return gather_headers(draft, err);
 }

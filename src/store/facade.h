@@ -4,4 +4,4 @@
 #include "store/finish.h"
 
 /* Fills the draft's empty tree from its `prefix.origin`. finish_prefix follows. */
-int facade_make(const struct draft *draft, struct error *err);
+int facade_make(struct draft *draft, struct error *err);

@@ -3,14 +3,12 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "select/origin.h"
+#include "store/glibc_patch.h"
 #include "store/json.h"
 #include "store/layout.h"
 #include "store/nvcc.h"
 #include "store/pkgconfig.h"
-
-enum {
-    TEXT_LIMIT = 8 * 1024 * 1024
-};
 
 void finish_note(struct draft *draft, const char *path, const char *what)
 {
@@ -20,16 +18,25 @@ void finish_note(struct draft *draft, const char *path, const char *what)
 int finish_rewrite(struct draft *draft, const char *path, const char *text, const char *why,
                    struct error *err)
 {
+    /* Behind a link to a folder may lie a linked toolkit's own files. */
+    const char *file = path_join(draft->tree, path);
+    const char *folder = path_real(path_parent(file));
+    const char *tree = path_real(draft->tree);
+    if (!folder || !tree)
+        return error_errno(err, "cannot write %s", path_pretty(file));
+    if (!path_below(folder, tree))
+        return error_set(err, "cannot change %s, which lies in %s", path, path_pretty(folder));
+
     finish_note(draft, path, why);
     strlist_push(&draft->rewritten, path);
-    return file_create(path_join(draft->tree, path), text, 0666, err);
+    return file_create(file, text, 0666, err);
 }
 
 int finish_read(const struct draft *draft, const char *path, const char **text, struct error *err)
 {
     struct file_content content;
     *text = NULL;
-    if (file_read(path_join(draft->tree, path), TEXT_LIMIT, &content, err) < 0)
+    if (file_read(path_join(draft->tree, path), FINISH_TEXT_LIMIT, &content, err) < 0)
         return err->kind == ERROR_MISSING ? 0 : -1;
     *text = content.bytes;
     return 0;
@@ -72,7 +79,9 @@ static int write_records(struct draft *draft, struct error *err)
         text_addf(&archives, "archive %s %s\n", component->name, component->sha256);
     draft->prefix.archives = text_string(&archives);
 
-    if (inventory_save(draft->tree, &inventory, err) < 0 ||
+    const char *stamp = draft->prefix.origin ? origin_stamp(draft->prefix.origin) : NULL;
+    if ((stamp && file_create(path_join(draft->tree, ORIGIN_STAMP), stamp, 0666, err) < 0) ||
+        inventory_save(draft->tree, &inventory, err) < 0 ||
         receipt_save(draft->tree, &draft->prefix, &draft->receipt, err) < 0)
         return -1;
     return file_create(path_join(draft->tree, PREFIX_FACTS), prefix_facts(&draft->prefix), 0666,
@@ -84,7 +93,8 @@ int finish_prefix(struct draft *draft, struct error *err)
     if (layout_complete(draft, err) < 0 || pkgconfig_relocate(draft, err) < 0)
         return -1;
     if (draft->prefix.product == PRODUCT_CUDA &&
-        (nvcc_adapt(draft, err) < 0 || write_version_files(draft, err) < 0))
+        (nvcc_adapt(draft, err) < 0 || glibc_patch_apply(draft, err) < 0 ||
+         write_version_files(draft, err) < 0))
         return -1;
     return write_records(draft, err);
 }

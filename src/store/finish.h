@@ -4,6 +4,10 @@
 #include "store/inventory.h"
 #include "store/receipt.h"
 
+enum {
+    FINISH_TEXT_LIMIT = 8 * 1024 * 1024
+};
+
 /* A prefix in the making. */
 struct draft {
     const char *tree;
@@ -22,7 +26,7 @@ int finish_prefix(struct draft *draft, struct error *err);
 /* For the steps of finishing: notes a change in the receipt. */
 void finish_note(struct draft *draft, const char *path, const char *what);
 
-/* For the steps of finishing: gives a file new content, and notes why. */
+/* For the steps of finishing: gives a file new content, and notes why. Never leaves the tree. */
 int finish_rewrite(struct draft *draft, const char *path, const char *text, const char *why,
                    struct error *err);
 
