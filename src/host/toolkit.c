@@ -4,11 +4,11 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "select/origin.h"
 
 #include <jansson.h>
 
 enum {
-    VERSION_FILE_LIMIT = 256 * 1024,
     HIGHEST_PATCH = 999
 };
 
@@ -20,9 +20,9 @@ static struct version version_after(const char *text, const char *lead)
 
 static struct version stated_release(const char *folder)
 {
-    const char *text = file_text(path_join(folder, "version.json"), VERSION_FILE_LIMIT);
+    const char *text = file_text(path_join(folder, "version.json"), ORIGIN_VERSION_LIMIT);
     if (!text)
-        return version_after(file_text(path_join(folder, "version.txt"), VERSION_FILE_LIMIT),
+        return version_after(file_text(path_join(folder, "version.txt"), ORIGIN_VERSION_LIMIT),
                              "CUDA Version ");
 
     json_t *json = json_loads(text, 0, NULL);
@@ -69,6 +69,16 @@ int toolkit_examine(const char *folder, struct toolkit *out, struct error *err)
                                    "own nvcc in /usr/bin is selected as `system`");
         }
     }
+    if (file_exists(path_join(out->folder, PREFIX_FACTS))) {
+        error_set(err, "%s is one of cudaenv's own toolkits", path_pretty(out->folder));
+        return error_hint(err, "to use another root's toolkits, list that root in CUDAENV_SHARED");
+    }
+    /* Every program in its `bin` would get a shim. */
+    if (file_exists(path_join(out->folder, "conda-meta")) ||
+        str_among(out->folder, "/usr /usr/local")) {
+        error_set(err, "%s holds much more than a CUDA toolkit", path_pretty(out->folder));
+        return error_hint(err, "with its nvcc on PATH, select it as `system`");
+    }
     return find_release(out, err);
 }
 
@@ -82,7 +92,8 @@ struct strlist toolkit_usual_folders(void)
         LIST_EACH (name, &names) {
             const char *real =
                 str_starts(*name, "cuda") ? path_real(path_join(parents[i], *name)) : NULL;
-            if (real && file_exists(path_join(real, "bin/nvcc")))
+            if (real && file_exists(path_join(real, "bin/nvcc")) &&
+                !file_exists(path_join(real, PREFIX_FACTS)))
                 strlist_push_unique(&folders, real);
         }
     }

@@ -13,5 +13,5 @@ struct toolkit {
 /* Fails unless the folder is the top of a toolkit with a compiler. */
 int toolkit_examine(const char *folder, struct toolkit *out, struct error *err);
 
-/* The folders with an nvcc among /usr/local/cuda* and /opt/cuda*. */
+/* The folders with an nvcc among /usr/local/cuda* and /opt/cuda*, other than our own. */
 struct strlist toolkit_usual_folders(void);

@@ -6,10 +6,20 @@
 #include "host/platform.h"
 #include "host/toolkit.h"
 #include "ops/ready.h"
+#include "ops/uninstall.h"
+#include "select/origin.h"
 #include "select/roots.h"
 #include "select/words.h"
 #include "store/facade.h"
 #include "store/stage.h"
+
+/* The work on one folder. */
+struct job {
+    const struct context *context;
+    const struct reporter *reporter;
+    bool may_download; /* a compiler */
+    struct toolkit toolkit;
+};
 
 static int check_name(const char *name, const struct toolkit *toolkit, const char **out,
                       struct error *err)
@@ -40,11 +50,12 @@ static int check_free(const char *root, const char *name, const struct toolkit *
     return error_hint(err, "give another: `cudaenv link %s NAME`", quote_sh(toolkit->folder));
 }
 
-static int publish(const char *root, const struct toolkit *toolkit, const char *name,
-                   const struct reporter *reporter, struct prefix *out, struct error *err)
+static int publish(const struct job *job, const char *name, struct prefix *out, struct error *err)
 {
+    const char *root = job->context->root;
+    const struct toolkit *toolkit = &job->toolkit;
     AUTO(stage_close) struct stage stage = { 0 };
-    if (stage_open(root, name, reporter, &stage, err) < 0 ||
+    if (stage_open(root, name, job->reporter, &stage, err) < 0 ||
         check_free(root, name, toolkit, err) < 0)
         return -1;
 
@@ -65,61 +76,106 @@ static int publish(const char *root, const struct toolkit *toolkit, const char *
     return 0;
 }
 
-static int adopt(const struct context *context, const struct toolkit *toolkit, const char *name,
-                 bool may_download, const struct reporter *reporter, struct error *err)
+static int adopt(const struct job *job, const char *name, struct error *err)
 {
     struct prefix prefix;
-    if (check_name(name, toolkit, &name, err) < 0 ||
-        publish(context->root, toolkit, name, reporter, &prefix, err) < 0)
+    if (publish(job, name, &prefix, err) < 0)
         return -1;
-    reporter->note(
-        str_format("Linked %s to %s", prefix_title(&prefix), path_pretty(toolkit->folder)));
+    job->reporter->note(
+        str_format("Linked %s to %s", prefix_title(&prefix), path_pretty(prefix.origin)));
     struct readiness readiness = { .toolkit = &prefix,
                                    .is_new = true,
-                                   .may_download = may_download };
-    return ready_toolkit(context, &readiness, reporter, err);
+                                   .may_download = job->may_download };
+    return ready_toolkit(job->context, &readiness, job->reporter, err);
+}
+
+/* Whether a link leads to this toolkit's folder, but was made before the folder changed. */
+static bool is_stale(const struct prefix *prefix, const struct toolkit *toolkit)
+{
+    struct error ignored;
+    return str_equal(prefix->origin, toolkit->folder) && origin_check(prefix, &ignored) < 0;
+}
+
+/*
+ * After an upgrade in place, a name follows the folder, and a link called by the old release goes.
+ * Returns how many links changed.
+ */
+static int follow_upgrade(const struct job *job, struct error *err)
+{
+    const struct context *context = job->context;
+    struct prefixes all = prefix_list(&context->roots);
+    int changed = 0;
+    LIST_EACH (prefix, &all) {
+        if (!str_equal(prefix->root, context->root) || !is_stale(prefix, &job->toolkit))
+            continue;
+        bool is_outdated = version_of(prefix->name).count > 0 &&
+                           version_compare(&prefix->release, &job->toolkit.release) != 0;
+        if ((is_outdated ? uninstall_prefix(prefix, job->reporter, err)
+                         : adopt(job, prefix->name, err)) < 0)
+            return -1;
+        changed++;
+    }
+    return changed;
+}
+
+/* Whether the folder needs no link under its release: it has a name, or the release is there. */
+static bool is_known(const struct job *job)
+{
+    const struct toolkit *toolkit = &job->toolkit;
+    struct prefixes all = prefix_list(&job->context->roots);
+    LIST_EACH (prefix, &all) {
+        bool is_named = version_of(prefix->name).count == 0;
+        if (is_named ? str_equal(prefix->origin, toolkit->folder)
+                     : str_equal(prefix->name, version_text(&toolkit->release)))
+            return true;
+    }
+    return false;
 }
 
 int link_toolkit(const struct context *context, const char *folder, const char *name,
                  const struct reporter *reporter, struct error *err)
 {
-    struct toolkit toolkit;
-    if (toolkit_examine(folder, &toolkit, err) < 0)
+    struct job job = { .context = context, .reporter = reporter, .may_download = true };
+    if (toolkit_examine(folder, &job.toolkit, err) < 0 ||
+        check_name(name, &job.toolkit, &name, err) < 0)
         return -1;
-    if (file_exists(path_join(toolkit.folder, PREFIX_FACTS))) {
-        error_set(err, "%s is one of cudaenv's own toolkits", path_pretty(toolkit.folder));
-        return error_hint(err, "to use another root's toolkits, list that root in CUDAENV_SHARED");
+
+    /* The new release comes first, so that programs built with the old one are led on to it. */
+    int adopted = adopt(&job, name, err);
+    struct error fault;
+    if (follow_upgrade(&job, &fault) < 0) {
+        *err = fault;
+        return -1;
     }
-    return adopt(context, &toolkit, name, true, reporter, err);
+    return adopted;
 }
 
-static bool is_known(const struct context *context, const struct toolkit *toolkit)
+/* Returns how many links changed. */
+static int scan_folder(struct job *job, const char *folder, struct error *err)
 {
-    struct prefixes all = prefix_list(&context->roots);
-    LIST_EACH (prefix, &all)
-        if (str_equal(prefix->origin, toolkit->folder) ||
-            str_equal(prefix->name, version_text(&toolkit->release)))
-            return true;
-    return false;
+    if (toolkit_examine(folder, &job->toolkit, err) < 0)
+        return -1;
+    bool is_new = !is_known(job);
+    if (is_new && adopt(job, version_text(&job->toolkit.release), err) < 0)
+        return -1;
+    int followed = follow_upgrade(job, err);
+    return followed < 0 ? -1 : followed + is_new;
 }
 
 int link_scan(const struct context *context, const struct reporter *reporter, struct error *err)
 {
+    struct job job = { .context = context, .reporter = reporter };
     struct strlist folders = toolkit_usual_folders();
-    size_t linked = 0;
+    bool has_changed = false;
     LIST_EACH (folder, &folders) {
-        struct toolkit toolkit;
-        int result = toolkit_examine(*folder, &toolkit, err);
-        if (result == 0 && !is_known(context, &toolkit)) {
-            result = adopt(context, &toolkit, NULL, false, reporter, err);
-            linked += result == 0;
-        }
-        if (result < 0 && err->kind == ERROR_INTERRUPTED)
+        int changed = scan_folder(&job, *folder, err);
+        if (changed < 0 && err->kind == ERROR_INTERRUPTED)
             return -1;
-        if (result < 0)
+        if (changed < 0)
             reporter->warning(err);
+        has_changed |= changed > 0;
     }
-    if (linked == 0)
+    if (!has_changed)
         reporter->note("Found no new toolkit in /usr/local or /opt");
     return 0;
 }

@@ -1,11 +1,13 @@
-/* Adopts toolkits that something else installed, as prefixes of links. They are never written to.
- */
+/* Adopts toolkits that something else installed, without ever writing to them. */
 #pragma once
 
 #include "base/report.h"
 #include "select/context.h"
 
-/* `name` may be NULL for the toolkit's release. Linking the same folder again renews the link. */
+/*
+ * `name` may be NULL for the toolkit's release. Linking a folder again renews that link, and any
+ * other that an upgrade of the folder has left behind.
+ */
 int link_toolkit(const struct context *context, const char *folder, const char *name,
                  const struct reporter *reporter, struct error *err);
 
