@@ -68,16 +68,3 @@ bool compiler_find_gcc(unsigned major, const char *search_path, struct compiler 
     }
     return false;
 }
-
-const char *compiler_install_command(unsigned major)
-{
-    if (file_exists("/etc/debian_version"))
-        return str_format("sudo apt install g++-%u", major);
-    if (file_exists("/etc/fedora-release"))
-        return str_format("sudo dnf install gcc%u-c++", major);
-    if (file_exists("/etc/redhat-release"))
-        return str_format("sudo dnf install gcc-toolset-%u-gcc-c++", major);
-    if (file_exists("/etc/arch-release"))
-        return str_format("sudo pacman -S gcc%u", major);
-    return str_format("sudo zypper install gcc%u-c++", major);
-}

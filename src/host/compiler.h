@@ -18,6 +18,3 @@ bool compiler_default(const char *search_path, struct compiler *out);
 
 /* GCC of one major: `g++-N` on the PATH, a Red Hat toolset, or the default one. */
 bool compiler_find_gcc(unsigned major, const char *search_path, struct compiler *out);
-
-/* The command that gets that GCC from this distribution. */
-NEVER_NULL const char *compiler_install_command(unsigned major);

@@ -4,17 +4,23 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "host/complaint.h"
 #include "select/roots.h"
 #include "store/stage.h"
 
-/* An old C library, so that old toolkits accept its headers and the results run anywhere. */
 #if defined(__aarch64__)
-#define SYSROOT "sysroot_linux-aarch64=2.28"
+#define CONDA_PLATFORM "linux-aarch64"
+#define CONDA_TRIPLET "aarch64-conda-linux-gnu"
 #elif defined(__powerpc64__)
-#define SYSROOT "sysroot_linux-ppc64le=2.28"
+#define CONDA_PLATFORM "linux-ppc64le"
+#define CONDA_TRIPLET "powerpc64le-conda-linux-gnu"
 #else
-#define SYSROOT "sysroot_linux-64=2.28"
+#define CONDA_PLATFORM "linux-64"
+#define CONDA_TRIPLET "x86_64-conda-linux-gnu"
 #endif
+
+/* An old C library, so that old toolkits accept its headers and the results run anywhere. */
+#define SYSROOT "sysroot_" CONDA_PLATFORM "=2.28"
 
 #define COMPLETE_MARK ".cudaenv-complete"
 
@@ -48,8 +54,9 @@ static int create(const char *conda, const char *folder, unsigned major, struct 
         "--override-channels",
         "--channel",
         "conda-forge",
-        str_format("gxx=%u", major),
-        SYSROOT,
+        /* The plainer `gxx` only adds short names, and lacks the GCC 7 that CUDA 10.0 needs. */
+        str_format("gxx_impl_" CONDA_PLATFORM "=%u", major),
+        (SYSROOT),
         NULL,
     };
     struct process_result result;
@@ -59,10 +66,9 @@ static int create(const char *conda, const char *folder, unsigned major, struct 
     if (result.status == 0)
         return file_create(path_join(folder, COMPLETE_MARK), "", 0666, err);
 
-    struct strlist lines = str_fields(result.output, "\r\n");
     (void)folder_remove(folder, err);
     return error_set(err, "%s could not get GCC %u: %s", path_name(conda), major,
-                     lines.count ? lines.items[lines.count - 1] : "it gave no reason");
+                     complaint_in(result.output));
 }
 
 int conda_get_gcc(const char *conda, const char *root, unsigned major,
@@ -81,7 +87,12 @@ int conda_get_gcc(const char *conda, const char *root, unsigned major,
         if (create(conda, folder, major, err) < 0)
             return -1;
     }
-    if (!compiler_probe(path_join(folder, "bin/gcc"), path_join(folder, "bin/g++"), out))
-        return error_set(err, "the GCC in %s does not run", path_pretty(folder));
-    return 0;
+    const char *tools = path_join(folder, "bin", CONDA_TRIPLET "-");
+    if (compiler_probe(str_concat(tools, "gcc"), str_concat(tools, "g++"), out))
+        return 0;
+
+    /* The next try starts afresh. */
+    if (file_remove(path_join(folder, COMPLETE_MARK), err) < 0)
+        return -1;
+    return error_set(err, "the GCC in %s does not run", path_pretty(folder));
 }

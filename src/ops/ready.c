@@ -2,6 +2,7 @@
 
 #include "ops/toolchain.h"
 #include "ops/trial.h"
+#include "select/origin.h"
 
 static int warn(const struct reporter *reporter, const struct error *err)
 {
@@ -14,20 +15,19 @@ static int warn(const struct reporter *reporter, const struct error *err)
 int ready_toolkit(const struct context *context, const struct readiness *request,
                   const struct reporter *reporter, struct error *err)
 {
+    if (origin_check(request->toolkit, err) < 0)
+        return -1;
     const char *gcc = request->gcc;
-    bool is_new = request->is_new;
-    if (gcc) {
-        is_new |= !selection_host(&context->roots, str_concat(HOST_COMPILER_PREFIX, gcc));
-        if (toolchain_provide(context, gcc, request->may_download, reporter, err) < 0)
-            return -1;
-    }
+    int provided = gcc ? toolchain_provide(context, gcc, request->may_download, reporter, err) : 0;
+    if (provided < 0)
+        return -1;
 
     /* Other projects may use the toolkit without `gcc=`, but that is worth no second download. */
     int chosen =
         toolchain_choose(context, request->toolkit, request->may_download && !gcc, reporter, err);
     if (chosen < 0 && !gcc)
         return warn(reporter, err);
-    if (!is_new && chosen <= 0)
+    if (!request->is_new && !provided && chosen <= 0)
         return 0;
 
     struct choice choice = { .source = SOURCE_ARGUMENTS };

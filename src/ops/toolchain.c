@@ -5,9 +5,18 @@
 #include "base/path.h"
 #include "catalog/compilers.h"
 #include "host/compiler.h"
+#include "host/distribution.h"
 #include "ops/conda.h"
 #include "select/roots.h"
 #include "select/selection.h"
+
+/* One search for a compiler. */
+struct hunt {
+    const struct context *context;
+    const struct reporter *reporter;
+    bool may_download;
+    struct gcc_range range;
+};
 
 static const char *compiler_name(unsigned major)
 {
@@ -41,44 +50,84 @@ static int link_compiler(const char *root, const struct compiler *compiler, stru
     return 0;
 }
 
-/* Returns 1 when the user's root has that GCC by now, 0 when this machine has none. */
-static int adopt(const struct context *context, unsigned major, struct error *err)
+/* Asks what a folder in `hosts` leads to now: an upgrade of the system may have changed it. */
+static bool probe_host(const struct context *context, const char *name, struct compiler *out)
 {
-    const char *folder = selection_host(&context->roots, compiler_name(major));
-    if (folder && path_below(folder, context->root))
-        return 1;
-
-    struct compiler compiler;
-    if (!compiler_find_gcc(major, context->base.value[VAR_PATH], &compiler) &&
-        !(folder && compiler_probe(path_join(folder, "gcc"), path_join(folder, "g++"), &compiler)))
-        return 0;
-    return link_compiler(context->root, &compiler, err) < 0 ? -1 : 1;
+    const char *folder = selection_host(&context->roots, name);
+    return folder && compiler_probe(path_join(folder, "gcc"), path_join(folder, "g++"), out);
 }
 
-/* For a GCC that this machine lacks. */
-static int obtain(const struct context *context, unsigned major, bool may_download,
-                  const struct reporter *reporter, struct error *err)
+/* Sets up the newest GCC from `min` to `max` that this machine has. Its major, or 0 for none. */
+static int adopt(const struct context *context, unsigned min, unsigned max, struct error *err)
 {
-    struct compiler compiler;
-    const char *conda = conda_find(context);
-    if (conda && may_download) {
-        if (conda_get_gcc(conda, context->root, major, reporter, &compiler, err) == 0)
-            return link_compiler(context->root, &compiler, err);
-        if (err->kind == ERROR_INTERRUPTED)
-            return -1;
-    } else {
-        error_as(err, ERROR_MISSING, "GCC %u is not on this machine", major);
+    for (unsigned major = max; major >= min && major > 0; major--) {
+        struct compiler found;
+        bool is_set_up = probe_host(context, compiler_name(major), &found) && found.major == major;
+        if (is_set_up && path_below(found.cxx, path_join(context->root, ROOT_HOSTS)))
+            return (int)major;
+        if (is_set_up || compiler_find_gcc(major, context->base.value[VAR_PATH], &found))
+            return link_compiler(context->root, &found, err) < 0 ? -1 : (int)major;
     }
+    return 0;
+}
 
-    const char *command = compiler_install_command(major);
-    if (conda && !may_download)
-        return error_hint(err, "run `%s`, or `cudaenv install` to get it without root", command);
-    if (conda)
-        return error_hint(err, "run `%s`, then `cudaenv install` again", command);
-    return error_hint(err,
-                      "run `%s`; without root, put micromamba on PATH; then run `cudaenv "
-                      "install` again",
-                      command);
+/* The major of a GCC with no known trouble; 0 for none, with the reason in `err`. */
+static int find_preferred(const struct hunt *hunt, struct error *err)
+{
+    const struct context *context = hunt->context;
+    unsigned best = hunt->range.preferred_max;
+    int major = adopt(context, hunt->range.min, best, err);
+    if (major != 0)
+        return major;
+
+    const char *conda = hunt->may_download ? conda_find(context) : NULL;
+    struct compiler compiler;
+    if (!conda)
+        error_as(err, ERROR_MISSING, "GCC %u is not on this machine", best);
+    else if (conda_get_gcc(conda, context->root, best, hunt->reporter, &compiler, err) == 0)
+        return link_compiler(context->root, &compiler, err) < 0 ? -1 : (int)best;
+    return err->kind == ERROR_INTERRUPTED ? -1 : 0;
+}
+
+static const char *way_through_conda(const struct hunt *hunt)
+{
+    if (!conda_find(hunt->context))
+        return "put micromamba, mamba or conda on PATH and run `cudaenv install`, which then gets "
+               "it without root";
+    return hunt->may_download ? "run `cudaenv install` again when conda-forge can be reached"
+                              : "run `cudaenv install`, which gets it without root";
+}
+
+/* Hints at the ways to a GCC up to `max`. Returns whether the distribution's package is one. */
+static bool advise(const struct hunt *hunt, unsigned max, struct gcc_package *package,
+                   struct error *err)
+{
+    const char *release = distribution_release();
+    bool is_offered =
+        distribution_gcc(release, hunt->range.min, hunt->range.preferred_max, package) ||
+        distribution_gcc(release, hunt->range.min, max, package);
+    if (is_offered)
+        error_hint(err, "run `%s`%s; or %s", package->command,
+                   package->is_certain ? "" : " if your distribution has that package",
+                   way_through_conda(hunt));
+    else
+        error_hint(err, "no package of this distribution is known to have it; %s",
+                   way_through_conda(hunt));
+    return is_offered;
+}
+
+/*
+ * Advises, and links to where the package will put its compiler, which is then used as soon as
+ * it is installed. Returns its major, or 0.
+ */
+static unsigned await_package(const struct hunt *hunt, struct error *err)
+{
+    struct gcc_package package;
+    struct error ignored;
+    if (!advise(hunt, hunt->range.max, &package, err) || file_exists(package.cxx))
+        return 0;
+    struct compiler expected = { .cc = package.cc, .cxx = package.cxx, .major = package.major };
+    return link_compiler(hunt->context->root, &expected, &ignored) == 0 ? package.major : 0;
 }
 
 int toolchain_check(const struct version *release, const char *gcc, struct error *err)
@@ -97,12 +146,33 @@ int toolchain_provide(const struct context *context, const char *gcc, bool may_d
                       const struct reporter *reporter, struct error *err)
 {
     unsigned major = version_of(gcc).part[0];
-    if (selection_host(&context->roots, compiler_name(major)))
+    struct compiler found;
+    if (probe_host(context, compiler_name(major), &found) && found.major == major)
         return 0;
-    int adopted = adopt(context, major, err);
-    if (adopted != 0)
-        return adopted < 0 ? -1 : 0;
-    return obtain(context, major, may_download, reporter, err);
+
+    struct hunt hunt = { context, reporter, may_download, { major, major, major } };
+    int result = find_preferred(&hunt, err);
+    if (result == 0)
+        (void)await_package(&hunt, err);
+    return result > 0 ? 1 : -1;
+}
+
+/* The toolkit's own header has the last word, and is the only one on a release new to us. */
+static struct gcc_range range_of(const struct prefix *toolkit)
+{
+    struct gcc_range range = gcc_range_for(&toolkit->release);
+    if (!toolkit->gcc_max)
+        return range;
+    if (range.preferred_max == range.max || range.preferred_max > toolkit->gcc_max)
+        range.preferred_max = toolkit->gcc_max;
+    range.max = toolkit->gcc_max;
+    return range;
+}
+
+static bool is_within(const struct compiler *compiler, unsigned min, unsigned max)
+{
+    return compiler->major > 0 &&
+           (compiler->is_clang || (compiler->major >= min && compiler->major <= max));
 }
 
 static int record_choice(const struct context *context, const struct prefix *toolkit,
@@ -112,64 +182,62 @@ static int record_choice(const struct context *context, const struct prefix *too
                      path_join(context->root, ROOT_HOSTS, choice_name(toolkit)), err);
 }
 
-/* Links to where the distribution will put it, so that it is used as soon as it is installed. */
-static void expect_later(const struct context *context, const struct prefix *toolkit,
-                         unsigned major)
+static const char *objection(const struct prefix *toolkit, const struct compiler *current)
 {
-    struct compiler expected = { .cc = str_format("/usr/bin/gcc-%u", major),
-                                 .cxx = str_format("/usr/bin/g++-%u", major),
-                                 .major = major };
-    struct error ignored;
-    if (link_compiler(context->root, &expected, &ignored) == 0)
-        (void)record_choice(context, toolkit, major, &ignored);
+    if (!current->major)
+        return "there is no g++ on PATH";
+    const char *trouble = gcc_trouble(&toolkit->release, current->major);
+    return trouble ? str_format("with GCC %u it %s", current->major, trouble)
+                   : str_format("it does not accept GCC %u", current->major);
 }
 
-static bool default_suits(const struct compiler *found, const struct gcc_range *range)
+/* With no GCC that is free of trouble, one that nvcc accepts builds most code all the same. */
+static int make_do(const struct hunt *hunt, const struct prefix *toolkit,
+                   const struct compiler *current, struct error *err)
 {
-    return found->is_clang || (found->major >= range->min &&
-                               (!range->preferred_max || found->major <= range->preferred_max));
-}
+    const struct gcc_range *range = &hunt->range;
+    struct error lack = *err;
+    bool is_accepted = is_within(current, range->min, range->max);
+    int major = is_accepted ? (int)current->major
+                            : adopt(hunt->context, range->preferred_max + 1, range->max, err);
+    if (major < 0)
+        return -1;
+    if (major == 0) {
+        *err = lack;
+        unsigned awaited = await_package(hunt, err);
+        if (awaited)
+            (void)record_choice(hunt->context, toolkit, awaited, &lack);
+        return error_context(err, "%s cannot compile yet, as %s", prefix_title(toolkit),
+                             objection(toolkit, current));
+    }
 
-static struct gcc_range range_of(const struct prefix *toolkit)
-{
-    struct gcc_range range = gcc_range_for(&toolkit->release);
-    if (toolkit->gcc_max &&
-        (range.preferred_max == range.max || range.preferred_max > toolkit->gcc_max))
-        range.preferred_max = toolkit->gcc_max;
-    return range;
+    if (!is_accepted && record_choice(hunt->context, toolkit, (unsigned)major, err) < 0)
+        return -1;
+    struct gcc_package package;
+    (void)advise(hunt, range->preferred_max, &package, &lack);
+    error_context(&lack, "%s will make do, though %s", prefix_title(toolkit),
+                  objection(toolkit, &(struct compiler){ .major = (unsigned)major }));
+    hunt->reporter->warning(&lack);
+    return !is_accepted;
 }
 
 int toolchain_choose(const struct context *context, const struct prefix *toolkit, bool may_download,
                      const struct reporter *reporter, struct error *err)
 {
-    struct gcc_range range = range_of(toolkit);
-    struct compiler found = { 0 };
-    if (selection_host(&context->roots, choice_name(toolkit)) || !range.preferred_max ||
-        (compiler_default(context->base.value[VAR_PATH], &found) && default_suits(&found, &range)))
+    struct hunt hunt = { context, reporter, may_download, range_of(toolkit) };
+    struct compiler current = { 0 };
+    if (!probe_host(context, choice_name(toolkit), &current))
+        (void)compiler_default(context->base.value[VAR_PATH], &current);
+    if (!hunt.range.max || is_within(&current, hunt.range.min, hunt.range.preferred_max))
         return 0;
 
-    const char *trouble = found.major ? gcc_trouble(&toolkit->release, found.major) : NULL;
-    const char *why = !found.major ? "there is no default g++"
-                      : trouble    ? str_format("with the default GCC %u, %s", found.major, trouble)
-                                   : str_format("it rejects the default GCC %u", found.major);
-
-    unsigned major = range.preferred_max;
-    int adopted = 0;
-    while (major > 0 && major >= range.min && (adopted = adopt(context, major, err)) == 0)
-        major--;
-    if (adopted < 0)
+    int major = find_preferred(&hunt, err);
+    if (major == 0)
+        return make_do(&hunt, toolkit, &current, err);
+    if (major < 0 || record_choice(context, toolkit, (unsigned)major, err) < 0)
         return -1;
-    if (adopted == 0) {
-        major = range.preferred_max;
-        if (obtain(context, major, may_download, reporter, err) < 0) {
-            expect_later(context, toolkit, major);
-            return error_context(err, "%s needs GCC %u or older, as %s", prefix_title(toolkit),
-                                 major, why);
-        }
-    }
-    if (record_choice(context, toolkit, major, err) < 0)
-        return -1;
-    reporter->note(str_format("%s will use GCC %u, as %s", prefix_title(toolkit), major, why));
+    reporter->note(str_format("%s will use GCC %d by default, as %s", prefix_title(toolkit), major,
+                              objection(toolkit, &current)));
     return 1;
 }
 

@@ -8,7 +8,10 @@
 /* Fails when the toolkit's nvcc would reject `gcc=VALUE`. */
 int toolchain_check(const struct version *release, const char *gcc, struct error *err);
 
-/* Sets up `gcc=VALUE` from a compiler on this machine, or with `may_download` through conda. */
+/*
+ * Sets up `gcc=VALUE` from a compiler on this machine, or with `may_download` through conda.
+ * Returns 1 when it is new, and 0 when a root had it.
+ */
 int toolchain_provide(const struct context *context, const char *gcc, bool may_download,
                       const struct reporter *reporter, struct error *err);
 

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/quote.h"
+#include "host/complaint.h"
 #include "select/activation.h"
 #include "store/stage.h"
 
@@ -19,15 +21,6 @@ static const char *const *with_scratch(const char *const *envp, const char *fold
     strlist_push(&all, str_concat("TMPDIR=", folder));
     strlist_push(&all, NULL);
     return all.items;
-}
-
-static const char *first_complaint(const char *output)
-{
-    struct strlist lines = str_fields(output, "\r\n");
-    LIST_EACH (line, &lines)
-        if (strcasestr(*line, "error") || strstr(*line, "fatal") || strstr(*line, "cannot"))
-            return *line;
-    return lines.count ? lines.items[0] : "nvcc failed and gave no reason";
 }
 
 int trial_compile(const struct context *context, const struct selection *selection,
@@ -51,9 +44,9 @@ int trial_compile(const struct context *context, const struct selection *selecti
         return 0;
 
     error_set(err, "%s cannot compile a test kernel: %s", prefix_title(toolkit),
-              first_complaint(result.output));
+              complaint_in(result.output));
     return error_hint(err,
                       "its libraries work all the same; for the fix, run `CUDAENV_VERSION=%s "
                       "cudaenv doctor`",
-                      toolkit->name);
+                      quote_sh(words_text(&selection->choice.words, " ")));
 }
