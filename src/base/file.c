@@ -1,27 +1,52 @@
 #include "base/file.h"
 
+#include "base/doubt.h"
+#include "base/folder.h"
 #include "base/path.h"
 
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
-#include <sys/file.h>
+#include <time.h>
+
+static bool succeeded(long result, const char *path)
+{
+    if (result < 0)
+        doubt_note(path);
+    return result >= 0;
+}
 
 bool file_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    return succeeded(access(path, F_OK), path);
 }
 
 bool file_is_folder(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return succeeded(stat(path, &status), path) && S_ISDIR(status.st_mode);
 }
 
 bool file_is_program(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return succeeded(stat(path, &status), path) && S_ISREG(status.st_mode) &&
+           succeeded(access(path, X_OK), path);
+}
+
+static int cannot_read(const char *path, struct error *err)
+{
+    doubt_note(path);
+    return error_errno(err, "cannot read %s", path_pretty(path));
+}
+
+int file_probe(const char *path, struct error *err)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        return 1;
+    return errno == ENOENT || errno == ENOTDIR ? 0 : cannot_read(path, err);
 }
 
 bool file_same(const char *a, const char *b)
@@ -36,14 +61,14 @@ const char *file_link_target(const char *path)
 {
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);
-    return length < 0 ? NULL : str_slice(target, (size_t)length);
+    return succeeded(length, path) ? str_slice(target, (size_t)length) : NULL;
 }
 
 int file_read(const char *path, size_t limit, struct file_content *out, struct error *err)
 {
     AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd < 0 || fstat(fd, &out->status) < 0)
-        return error_errno(err, "cannot read %s", path_pretty(path));
+        return cannot_read(path, err);
     if (!S_ISREG(out->status.st_mode))
         return error_set(err, "%s is not a regular file", path_pretty(path));
 
@@ -57,7 +82,7 @@ int file_read(const char *path, size_t limit, struct file_content *out, struct e
         if (got == 0)
             break;
         if (got < 0 && errno != EINTR)
-            return error_errno(err, "cannot read %s", path_pretty(path));
+            return cannot_read(path, err);
         length += got < 0 ? 0 : (size_t)got;
     }
     if (!bytes || length > limit)
@@ -99,64 +124,84 @@ int file_create(const char *path, const char *text, mode_t mode, struct error *e
     return 0;
 }
 
-/* One name for each target, so that the next writer takes over what a killed one left. */
-static const char *draft_of(const char *path)
+static const char *draft_stem(const char *path)
 {
-    return path_join(path_parent(path), str_concat(".", path_name(path), ".draft"));
+    return str_concat(".", path_name(path), ".draft-");
 }
 
-/* Opens the draft once no living writer has it. */
-static int claim_draft(const char *draft)
+/* A name beside `path` that no other thread, process or machine will choose. */
+static const char *new_draft(const char *path)
 {
-    for (;;) {
-        AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-        if (fd < 0)
-            return -1;
-        (void)flock(fd, LOCK_EX);
+    static atomic_uint count;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return path_join(path_parent(path),
+                     str_format("%s%d-%u-%ld", draft_stem(path), getpid(), count++, now.tv_nsec));
+}
 
-        struct stat opened;
-        struct stat named;
-        if (fstat(fd, &opened) < 0)
-            return -1;
-        bool is_named = lstat(draft, &named) == 0;
-        if (!is_named && errno != ENOENT)
-            return -1;
-        if (is_named && named.st_ino == opened.st_ino)
-            return fd_take(&fd);
+/*
+ * Renames a draft, then removes all other drafts of `path`. That clears what killed writers left
+ * with no need to tell them from living ones, who get 0 from here and start again.
+ */
+static int adopt_draft(const char *draft, const char *path)
+{
+    if (rename(draft, path) < 0)
+        return errno == ENOENT ? 0 : -1;
+    const char *folder = path_parent(path);
+    const char *stem = draft_stem(path);
+    struct strlist names = folder_names(folder);
+    LIST_EACH (name, &names)
+        if (str_starts(*name, stem))
+            unlink(path_join(folder, *name));
+    return 1;
+}
+
+static int write_draft(const char *draft, const char *path, const char *text)
+{
+    struct stat old;
+    bool has_old = stat(path, &old) == 0;
+    if (!has_old && errno != ENOENT && errno != ELOOP)
+        return -1;
+    AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0 || (has_old && fchmod(fd, old.st_mode & 0777) < 0) ||
+        fd_write_all(fd, text, strlen(text)) < 0 || fsync(fd) < 0)
+        return -1;
+    return close(fd_take(&fd));
+}
+
+static int link_draft(const char *draft, const char *path, const char *target)
+{
+    (void)path;
+    return symlink(target, draft);
+}
+
+static int replace(const char *path, int (*make)(const char *, const char *, const char *),
+                   const char *content, struct error *err)
+{
+    int result = 0;
+    while (result == 0) {
+        const char *draft = new_draft(path);
+        result = make(draft, path, content) < 0 ? -1 : adopt_draft(draft, path);
+        if (result < 0) {
+            error_errno(err, "cannot write %s", path_pretty(path));
+            unlink(draft);
+        }
     }
+    return result < 0 ? -1 : 0;
 }
 
 int file_replace(const char *path, const char *text, struct error *err)
 {
-    const char *draft = draft_of(path);
-    AUTO_CLOSE int fd = claim_draft(draft);
-    if (fd < 0)
-        return error_errno(err, "cannot write %s", path_pretty(path));
-
-    struct stat old;
-    if (ftruncate(fd, 0) < 0 || fd_write_all(fd, text, strlen(text)) < 0 ||
-        (stat(path, &old) == 0 && fchmod(fd, old.st_mode & 0777) < 0) || fsync(fd) < 0 ||
-        rename(draft, path) < 0) {
-        error_errno(err, "cannot write %s", path_pretty(path));
-        unlink(draft);
-        return -1;
-    }
-    return 0;
+    return replace(path, write_draft, text, err) < 0 ? -1 : folder_sync(path_parent(path), err);
 }
 
 int file_link(const char *target, const char *path, struct error *err)
 {
     if (symlink(target, path) == 0)
         return 0;
-    if (errno == EEXIST) {
-        if (str_equal(file_link_target(path), target))
-            return 0;
-        const char *draft = draft_of(path);
-        unlink(draft);
-        if (symlink(target, draft) == 0 && rename(draft, path) == 0)
-            return 0;
-    }
-    return error_errno(err, "cannot make the link %s", path_pretty(path));
+    if (errno != EEXIST)
+        return error_errno(err, "cannot make the link %s", path_pretty(path));
+    return str_equal(file_link_target(path), target) ? 0 : replace(path, link_draft, target, err);
 }
 
 int file_remove(const char *path, struct error *err)

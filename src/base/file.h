@@ -6,10 +6,13 @@
 
 #include <sys/stat.h>
 
-/* These three follow links. */
+/* These three follow links, and take a failure for a no: see doubt.h. */
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 bool file_is_program(const char *path);
+
+/* 1 when something has that name, be it a dangling link; 0 when nothing has. */
+int file_probe(const char *path, struct error *err);
 
 /* Whether both paths lead to one existing file. */
 bool file_same(const char *a, const char *b);
@@ -43,7 +46,7 @@ int file_create(const char *path, const char *text, mode_t mode, struct error *e
 
 /*
  * Replaces a file that others may be reading: they see the old or the new text, also after a
- * crash. The old file's permissions are kept.
+ * crash. The old file's permissions are kept. Of two writers the later wins; it needs no locks.
  */
 int file_replace(const char *path, const char *text, struct error *err);
 

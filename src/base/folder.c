@@ -1,6 +1,7 @@
 #include "base/folder.h"
 
-#include "base/file.h"
+#include "base/doubt.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -8,6 +9,7 @@
 #include <stdalign.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 int folder_make(const char *path, struct error *err)
 {
@@ -17,10 +19,15 @@ int folder_make(const char *path, struct error *err)
             return -1;
         made = mkdir(path, 0777);
     }
-    int code = errno;
-    if (made == 0 || file_is_folder(path))
+    if (made == 0)
         return 0;
-    errno = code;
+    int code = errno;
+    struct stat status;
+    int found = stat(path, &status);
+    if (found == 0 && S_ISDIR(status.st_mode))
+        return 0;
+    if (found == 0 || code != EEXIST)
+        errno = code;
     return error_errno(err, "cannot make the folder %s", path_pretty(path));
 }
 
@@ -49,9 +56,10 @@ int folder_list(const char *path, struct strlist *names, struct error *err)
             at += size;
         }
     }
-    if (length < 0 && errno != ENOENT)
-        return error_errno(err, "cannot list %s", path_pretty(path));
-    return 0;
+    if (length == 0 || errno == ENOENT)
+        return 0;
+    doubt_note(path);
+    return error_errno(err, "cannot list %s", path_pretty(path));
 }
 
 struct strlist folder_names(const char *path)
@@ -93,12 +101,17 @@ int folder_walk(const char *top, struct folder_entries *out, struct error *err)
 
 int folder_remove(const char *path, struct error *err)
 {
-    struct stat status;
+    if (interrupt_overdue())
+        return interrupt_check(err);
     if (unlink(path) == 0 || errno == ENOENT)
         return 0;
     int code = errno;
-    if (lstat(path, &status) < 0 || !S_ISDIR(status.st_mode)) {
-        errno = code;
+    struct stat status;
+    int found = lstat(path, &status);
+    if (found < 0 && errno == ENOENT)
+        return 0;
+    if (found < 0 || !S_ISDIR(status.st_mode)) {
+        errno = found < 0 ? errno : code;
         return error_errno(err, "cannot remove %s", path_pretty(path));
     }
     if ((status.st_mode & S_IRWXU) != S_IRWXU)
@@ -128,9 +141,11 @@ int folder_free_space(const char *path, uint64_t *out, struct error *err)
 static int flush(const char *path, int (*how)(int), struct error *err)
 {
     AUTO_CLOSE int fd = open_folder(path);
-    if (fd < 0 || (how(fd) < 0 && errno != EINVAL && errno != ENOSYS))
-        return error_errno(err, "cannot save %s to disk", path_pretty(path));
-    return 0;
+    if (fd >= 0 && (how(fd) == 0 || errno == EINVAL || errno == ENOSYS))
+        return 0;
+    return errno == EINTR && interrupt_pending()
+               ? interrupt_check(err)
+               : error_errno(err, "cannot save %s to disk", path_pretty(path));
 }
 
 int folder_sync(const char *path, struct error *err)
@@ -138,7 +153,33 @@ int folder_sync(const char *path, struct error *err)
     return flush(path, fsync, err);
 }
 
+/*
+ * syncfs also waits for what other programs wrote, and no signal ends it. So a child makes the
+ * call, and lets go of our locks and pipes first, since it may outlive us.
+ */
+static int syncfs_aside(int fd)
+{
+    enum {
+        OUR_DESCRIPTORS = 64
+    };
+    pid_t child = fork();
+    if (child < 0)
+        return syncfs(fd);
+    if (child == 0) {
+        for (int other = 0; other < OUR_DESCRIPTORS; other++)
+            if (other != fd)
+                close(other);
+        _exit(syncfs(fd) < 0 ? errno : 0);
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR || interrupt_pending())
+            return -1;
+    errno = WIFEXITED(status) ? WEXITSTATUS(status) : ECANCELED;
+    return errno ? -1 : 0;
+}
+
 int folder_sync_tree(const char *path, struct error *err)
 {
-    return flush(path, syncfs, err);
+    return flush(path, syncfs_aside, err);
 }

@@ -28,7 +28,10 @@ struct folder_entries {
 /* Everything below `top` in name order, each folder before its content. Follows no link. */
 int folder_walk(const char *top, struct folder_entries *out, struct error *err);
 
-/* Removes a tree, a file or a link, without following links. One that is absent is no failure. */
+/*
+ * Removes a tree, a file or a link, without following links. One that is absent is no failure.
+ * Gives up when an interrupt is overdue.
+ */
 int folder_remove(const char *path, struct error *err);
 
 /* The bytes that this user may still write on the file system of an existing path. */
@@ -37,5 +40,5 @@ int folder_free_space(const char *path, uint64_t *out, struct error *err);
 /* Puts a folder's list of names on disk. */
 int folder_sync(const char *path, struct error *err);
 
-/* Puts all that was written below a folder on disk. */
+/* Puts all that was written below a folder on disk. An interrupt ends the wait. */
 int folder_sync_tree(const char *path, struct error *err);

@@ -2,12 +2,28 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/time.h>
+
+enum {
+    GRACE_MICROSECONDS = 500 * 1000
+};
 
 static atomic_int caught;
+static atomic_bool is_overdue;
 
+static void note_alarm(int number)
+{
+    (void)number;
+    is_overdue = true;
+}
+
+/* The alarm also ends a wait that began just after the signal, or in another thread. */
 static void note_signal(int number)
 {
-    caught = number;
+    if (atomic_exchange(&caught, number) != 0)
+        return;
+    sigaction(SIGALRM, &(struct sigaction){ .sa_handler = note_alarm }, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = GRACE_MICROSECONDS }, NULL);
 }
 
 void interrupt_catch(void)
@@ -21,11 +37,18 @@ void interrupt_catch(void)
             sigaction(signals[i], &action, NULL);
     }
     (void)signal(SIGPIPE, SIG_IGN);
+    /* A parent that ignores this would leave us without our children's exit statuses. */
+    (void)signal(SIGCHLD, SIG_DFL);
 }
 
 bool interrupt_pending(void)
 {
     return caught != 0;
+}
+
+bool interrupt_overdue(void)
+{
+    return is_overdue;
 }
 
 int interrupt_check(struct error *err)

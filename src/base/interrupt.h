@@ -8,6 +8,9 @@ void interrupt_catch(void);
 
 bool interrupt_pending(void);
 
+/* Whether the signal came half a second ago or more: cleaning up is then left to the next run. */
+bool interrupt_overdue(void);
+
 /* Fails with ERROR_INTERRUPTED once the flag is set. */
 int interrupt_check(struct error *err);
 

@@ -26,8 +26,9 @@ const struct command command_cache = {
     .name = "cache",
     .usage = "[clean]",
     .summary = "Show or empty the cache",
-    .description = "The cache holds manifests and unfinished downloads; finished archives are "
-                   "deleted by themselves. `clean` spares what a running install is using.",
+    .description = "The cache holds manifests, unfinished downloads, and files of your own that "
+                   "`install --force` took out of a toolkit. Finished archives are deleted by "
+                   "themselves. `clean` spares what a running install is using.",
     .example = "cudaenv cache\ncudaenv cache clean",
     .most = 1,
     .choices = "clean",

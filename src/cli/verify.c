@@ -34,7 +34,8 @@ static int run(const struct invocation *call, struct error *err)
     struct prefixes prefixes = { 0 };
     struct selection selection;
     if (call->arguments.count == 0) {
-        prefixes = prefix_list(&call->context.roots);
+        if (verify_list(&call->context.roots, &prefixes, err) < 0)
+            return -1;
     } else {
         if (command_selection(call, 0, &selection, err) < 0)
             return -1;

@@ -1,55 +1,108 @@
 #include "ops/assemble.h"
 
+#include "base/doubt.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "fetch/server.h"
+#include "ops/cache.h"
 #include "store/finish.h"
 #include "store/tree.h"
 
-static const char *part_folder(const struct assembly *assembly, const struct package *package)
+#define LEFT_OUT "left out, a link that leads out of the prefix"
+
+enum {
+    MOST_NOTED_LINKS = 1000 /* of one archive; the receipt must stay readable */
+};
+
+static const char *parts_folder(const struct assembly *assembly)
 {
-    return path_join(assembly->stage.folder, str_concat("part-", package->component));
+    return path_join(assembly->stage.folder, "parts");
 }
 
-/* Any failure, such as a file system with no hard links, only means a download. */
-static bool keep_component(const struct assembly *assembly, const struct install_request *request,
-                           const struct package *package)
+static const char *part_folder(const struct assembly *assembly, const struct package *package)
 {
-    if (assembly->old.count == 0 || !task_has(assembly->task, request, package))
-        return false;
-    LIST_EACH (difference, &assembly->differences)
-        if (request->force && str_equal(difference->component, package->component))
-            return false;
+    return path_join(parts_folder(assembly), package->component);
+}
 
-    const char *folder = part_folder(assembly, package);
-    struct error ignored;
-    LIST_EACH (file, &assembly->old)
-        if (str_equal(file->component, package->component) &&
-            tree_share(assembly->task->prefix.path, folder, file->path, &ignored) < 0)
+/* A repair wants every file as it was. Otherwise the user's edits stay. */
+static bool is_usable(const struct differences *differences, const char *component, bool is_repair)
+{
+    LIST_EACH (difference, differences)
+        if (str_equal(difference->component, component) &&
+            (is_repair || difference->kind == DIFFERENCE_MISSING))
             return false;
     return true;
 }
 
-int assembly_begin(struct assembly *assembly, const struct install_request *request,
-                   struct acquisitions *downloads, struct error *err)
+static int keep_component(struct assembly *assembly, const struct package *package,
+                          struct error *err)
+{
+    const char *folder = part_folder(assembly, package);
+    LIST_EACH (file, &assembly->old)
+        if (str_equal(file->component, package->component) &&
+            tree_share(assembly->task->prefix.path, folder, file->path, err) < 0)
+            return -1;
+    strlist_push(&assembly->kept, package->component);
+    return 0;
+}
+
+static int keep_components(struct assembly *assembly, const struct install_request *request,
+                           struct error *err)
 {
     const struct task *task = assembly->task;
     const char *old = task->prefix.path;
     struct error damage;
-    if (task->receipt.components.count == 0 || inventory_load(old, &assembly->old, &damage) < 0)
-        assembly->old = (struct inventory){ 0 };
-    else if (inventory_compare(old, &assembly->old, !request->force, &assembly->differences, err) <
-             0)
+    bool is_listed = inventory_load(old, &assembly->old, &damage) == 0;
+    /* Records that only failed to read would pass for an absent prefix, and lose its components. */
+    if (doubt_check(path_join(old, PREFIX_RECORDS), err) < 0)
         return -1;
+    if (!is_listed)
+        return 0;
 
-    LIST_EACH (package, &task->packages) {
-        if (keep_component(assembly, request, package))
-            continue;
-        const char *folder = part_folder(assembly, package);
-        if (folder_remove(folder, err) < 0)
+    struct differences differences;
+    if (inventory_compare(old, &assembly->old, !request->force, &differences, err) < 0)
+        return -1;
+    LIST_EACH (package, &task->packages)
+        if (task_has(task, request, package) &&
+            is_usable(&differences, package->component, request->force) &&
+            keep_component(assembly, package, err) < 0)
             return -1;
-        LIST_PUSH(downloads, (struct acquisition){ .package = package, .folder = folder });
-    }
+    return 0;
+}
+
+static int review(struct assembly *assembly, const struct context *context,
+                  const struct install_request *request, struct error *err)
+{
+    assembly->kept = (struct strlist){ 0 };
+    if (task_review(context, request, assembly->task, err) < 0)
+        return -1;
+    if (assembly->task->is_met)
+        return 0;
+    if (folder_remove(parts_folder(assembly), err) < 0 ||
+        folder_make(parts_folder(assembly), err) < 0)
+        return -1;
+    return keep_components(assembly, request, err);
+}
+
+int assembly_begin(struct assembly *assembly, const struct context *context,
+                   const struct install_request *request, struct acquisitions *downloads,
+                   struct error *err)
+{
+    const struct task *task = assembly->task;
+    if (stage_open(context->root, task->prefix.name, request->reporter, &assembly->stage, err) < 0)
+        return -1;
+    int result = 0;
+    do
+        result = review(assembly, context, request, err);
+    while (stage_former_changed(&assembly->stage));
+    if (result < 0 || task->is_met)
+        return result;
+
+    LIST_EACH (package, &task->packages)
+        if (!strlist_has(&assembly->kept, package->component))
+            LIST_PUSH(downloads, (struct acquisition){ .package = package,
+                                                       .folder = part_folder(assembly, package) });
     return 0;
 }
 
@@ -62,19 +115,28 @@ static const struct acquisition *download_of(const struct acquisitions *download
     return NULL;
 }
 
-static void record_kept(const struct assembly *assembly, const char *component, struct draft *draft)
+static void record_kept(const struct assembly *assembly, const struct package *package,
+                        struct draft *draft)
 {
-    const struct receipt *old = &assembly->task->receipt;
-    LIST_PUSH(&draft->receipt.components, *receipt_component(old, component));
-    LIST_EACH (file, &assembly->old) {
-        if (!str_equal(file->component, component))
-            continue;
-        LIST_PUSH(&draft->known, *file);
-        LIST_EACH (change, &old->changes) {
-            const char *what = str_after(*change, file->path);
-            if (what && *what == ':')
-                strlist_push_unique(&draft->receipt.changes, *change);
-        }
+    const struct receipt_component *old =
+        receipt_component(&assembly->task->receipt, package->component);
+    LIST_PUSH(&draft->receipt.components,
+              (struct receipt_component){ package->component, package->title, package->version,
+                                          old->sha256, old->has_static });
+    LIST_EACH (file, &assembly->old)
+        if (str_equal(file->component, package->component))
+            LIST_PUSH(&draft->known, *file);
+}
+
+/* Finishing does not change a kept file twice, so it would not note the change either. */
+static void record_old_changes(const struct assembly *assembly, struct draft *draft)
+{
+    LIST_EACH (change, &assembly->task->receipt.changes) {
+        const char *path = str_slice(*change, strcspn(*change, ":"));
+        const struct inventory_file *file = inventory_find(&assembly->old, path);
+        if (file ? strlist_has(&assembly->kept, file->component)
+                 : assembly->kept.count > 0 && str_ends(*change, LEFT_OUT))
+            strlist_push(&draft->receipt.changes, *change);
     }
 }
 
@@ -89,8 +151,8 @@ static void record_downloaded(const struct acquisition *download,
         LIST_PUSH(&draft->known, (struct inventory_file){ .path = file->path,
                                                           .component = package->component,
                                                           .crc = file->crc });
-    LIST_EACH (link, &download->unpacked.left_out)
-        finish_note(draft, *link, "left out, a link that leads out of the prefix");
+    for (size_t i = 0; i < download->unpacked.left_out.count && i < MOST_NOTED_LINKS; i++)
+        finish_note(draft, download->unpacked.left_out.items[i], LEFT_OUT);
     if (download->unpacked.left_out.count) {
         struct error fault;
         error_set(&fault, "%s has links that lead out of its folder; they were left out, %s first",
@@ -99,14 +161,50 @@ static void record_downloaded(const struct acquisition *download,
     }
 }
 
-/* People copy their own files into a toolkit. Only a repair drops them. */
-static int keep_added_files(const struct assembly *assembly, struct error *err)
+/* What the old prefix has beyond its records and the new tree. Without records that is a guess. */
+static int find_added_files(const struct assembly *assembly, struct strlist *out, struct error *err)
 {
-    LIST_EACH (difference, &assembly->differences)
-        if (difference->kind == DIFFERENCE_ADDED &&
-            tree_share(assembly->task->prefix.path, assembly->stage.tree, difference->path, err) <
-                0)
+    struct folder_entries entries;
+    if (folder_walk(assembly->task->prefix.path, &entries, err) < 0)
+        return -1;
+    LIST_EACH (entry, &entries) {
+        const char *path = entry->relative;
+        if (!(S_ISREG(entry->status.st_mode) || S_ISLNK(entry->status.st_mode)) ||
+            path_below(path, PREFIX_RECORDS) || inventory_find(&assembly->old, path))
+            continue;
+        if (assembly->old.count > 0 || !file_exists(path_join(assembly->stage.tree, path)))
+            strlist_push(out, path);
+    }
+    return 0;
+}
+
+/*
+ * People copy their own files into a toolkit. They stay, unless this is a repair or a new
+ * component has the same name; then they go to the cache.
+ */
+static int keep_added_files(const struct assembly *assembly, const struct install_request *request,
+                            struct error *err)
+{
+    const struct stage *stage = &assembly->stage;
+    const char *aside = path_join(stage->root, CACHE_SET_ASIDE, stage->name);
+    struct strlist added = { 0 };
+    if (find_added_files(assembly, &added, err) < 0)
+        return -1;
+
+    size_t moved = 0;
+    LIST_EACH (path, &added) {
+        int must_go = request->force ? 1 : file_probe(path_join(stage->tree, *path), err);
+        if (must_go < 0 || (must_go && folder_remove(path_join(aside, *path), err) < 0))
             return -1;
+        int result =
+            tree_share(assembly->task->prefix.path, must_go ? aside : stage->tree, *path, err);
+        if (result < 0 && err->kind != ERROR_MISSING)
+            return -1;
+        moved += must_go && result == 0;
+    }
+    if (moved > 0)
+        request->reporter->note(str_format("Moving %zu added file%s to %s", moved,
+                                           moved == 1 ? "" : "s", path_pretty(aside)));
     return 0;
 }
 
@@ -119,13 +217,14 @@ int assembly_finish(struct assembly *assembly, const struct install_request *req
     draft.receipt.source = request->from ? path_absolute(request->from) : server_shown();
     LIST_EACH (package, &task->release.packages)
         strlist_push(&draft.receipt.offered, package->component);
+    record_old_changes(assembly, &draft);
 
     LIST_EACH (package, &task->packages) {
         const struct acquisition *download = download_of(downloads, package);
         if (download)
             record_downloaded(download, request, &draft);
         else
-            record_kept(assembly, package->component, &draft);
+            record_kept(assembly, package, &draft);
         if (tree_merge(part_folder(assembly, package), draft.tree, err) < 0)
             return -1;
     }
@@ -134,5 +233,5 @@ int assembly_finish(struct assembly *assembly, const struct install_request *req
         return -1;
     task->prefix = draft.prefix;
     task->receipt = draft.receipt;
-    return request->force ? 0 : keep_added_files(assembly, err);
+    return keep_added_files(assembly, request, err);
 }

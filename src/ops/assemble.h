@@ -9,13 +9,17 @@
 struct assembly {
     struct task *task;
     struct stage stage;
-    struct inventory old;           /* of the prefix that is replaced */
-    struct differences differences; /* between that and its files */
+    struct inventory old; /* of the prefix that is replaced; empty when that is damaged */
+    struct strlist kept;  /* the components that come from it */
 };
 
-/* Hard-links the components that can stay, and adds the others to `downloads`. */
-int assembly_begin(struct assembly *assembly, const struct install_request *request,
-                   struct acquisitions *downloads, struct error *err);
+/*
+ * Opens the stage and reviews the task, which another process may have met meanwhile. If not, it
+ * hard-links the components that can stay, and adds the others to `downloads`.
+ */
+int assembly_begin(struct assembly *assembly, const struct context *context,
+                   const struct install_request *request, struct acquisitions *downloads,
+                   struct error *err);
 
 /* Merges the parts in the release's order and finishes the tree. Updates the task's prefix. */
 int assembly_finish(struct assembly *assembly, const struct install_request *request,

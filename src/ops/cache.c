@@ -4,7 +4,6 @@
 #include "base/folder.h"
 #include "base/lock.h"
 #include "base/path.h"
-#include "select/roots.h"
 #include "store/stage.h"
 
 #include <fcntl.h>
@@ -13,23 +12,34 @@ enum {
     BLOCK_BYTES = 512
 };
 
+/* Blocks and not lengths: a download that came in ranges has holes. */
+static uint64_t space_of(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) ? (uint64_t)status->st_blocks * BLOCK_BYTES : 0;
+}
+
+uint64_t cache_held(const char *root, const char *sha256)
+{
+    struct stat status;
+    return stat(path_join(root, CACHE_DOWNLOADS, sha256), &status) == 0 ? space_of(&status) : 0;
+}
+
 int cache_size(const char *root, uint64_t *out, struct error *err)
 {
     struct folder_entries entries;
     if (folder_walk(path_join(root, ROOT_CACHE), &entries, err) < 0)
         return -1;
-    /* Blocks and not lengths: a download that came in ranges has holes. */
     *out = 0;
     LIST_EACH (entry, &entries)
-        if (S_ISREG(entry->status.st_mode))
-            *out += (uint64_t)entry->status.st_blocks * BLOCK_BYTES;
+        *out += space_of(&entry->status);
     return 0;
 }
 
 int cache_clean(const char *root, struct error *err)
 {
     struct folder_entries entries;
-    if (folder_walk(path_join(root, ROOT_CACHE), &entries, err) < 0)
+    if (folder_remove(path_join(root, CACHE_SET_ASIDE), err) < 0 ||
+        folder_walk(path_join(root, ROOT_CACHE), &entries, err) < 0)
         return -1;
     LIST_EACH (entry, &entries) {
         if (!S_ISREG(entry->status.st_mode))

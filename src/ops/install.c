@@ -6,15 +6,18 @@
 #include "base/quote.h"
 #include "fetch/server.h"
 #include "ops/assemble.h"
+#include "ops/cache.h"
 #include "ops/fitness.h"
 #include "ops/ready.h"
 #include "ops/toolchain.h"
-#include "select/roots.h"
 
-/* Manifests give no unpacked size. NVIDIA's archives grow about this much. */
+/*
+ * Manifests give no unpacked size. These guesses are low, so as not to refuse an install that
+ * would fit: one that runs out of space later fails cleanly too.
+ */
 enum {
-    GROWTH = 3,
-    GROWTH_WITHOUT_STATIC = 2
+    GROWTH = 2,
+    GROWTH_WITHOUT_STATIC = 1
 };
 
 struct assemblies {
@@ -29,6 +32,7 @@ static const struct task *toolkit_of(const struct tasks *tasks)
 int install_prepare(const struct context *context, const struct install_request *request,
                     struct tasks *out, struct error *err)
 {
+    stage_heal(context->root);
     if (tasks_find(context, request, false, out, err) < 0)
         return -1;
     const struct task *toolkit = toolkit_of(out);
@@ -46,37 +50,67 @@ static void close_all(struct assemblies *all)
         stage_close(&assembly->stage);
 }
 
-static int check_space(const char *root, const struct install_request *request, uint64_t download,
-                       struct error *err)
+/* A file on this machine is read in place, and an unfinished download has its space already. */
+static uint64_t space_for(const char *root, const struct install_request *request,
+                          const struct package *package)
 {
-    uint64_t needed = download * (1U + (request->no_static ? GROWTH_WITHOUT_STATIC : GROWTH));
+    uint64_t unpacked = package->size * (request->no_static ? GROWTH_WITHOUT_STATIC : GROWTH);
+    struct location location;
+    struct error ignored;
+    if (server_locate(package->path, package->url, &location, &ignored) < 0 || location.file)
+        return unpacked;
+    uint64_t held = cache_held(root, package->sha256);
+    return unpacked + (held < package->size ? package->size - held : 0);
+}
+
+static int check_space(const char *root, uint64_t needed, struct error *err)
+{
     uint64_t available = 0;
     if (folder_free_space(root, &available, err) < 0)
         return -1;
     if (available >= needed)
         return 0;
-    error_set(err, "the install needs about %s, and %s has %s free", quote_size(needed),
+    error_set(err, "the install needs at least %s, and %s has %s free", quote_size(needed),
               path_pretty(root), quote_size(available));
     return error_hint(err, "free some space, set CUDAENV_ROOT to a larger disk, or install less "
                            "with --no-static or --profile compiler");
 }
 
 static int download(const char *root, const struct install_request *request,
-                    struct acquisitions *downloads, const struct acquire_options *options,
-                    struct error *err)
+                    struct acquisitions *downloads, struct error *err)
 {
     if (downloads->count == 0)
         return 0;
     uint64_t bytes = 0;
-    LIST_EACH (item, downloads)
+    uint64_t needed = 0;
+    LIST_EACH (item, downloads) {
         bytes += item->package->size;
-    if (check_space(root, request, bytes, err) < 0)
+        needed += space_for(root, request, item->package);
+    }
+    if (check_space(root, needed, err) < 0)
         return -1;
     request->reporter->note(str_format("Getting %zu archive%s%s from %s", downloads->count,
                                        downloads->count == 1 ? "" : "s",
                                        bytes ? str_concat(" (", quote_size(bytes), ")") : "",
                                        request->from ? request->from : server_shown()));
-    return acquire(downloads, options, err);
+    struct acquire_options options = { .downloads = path_join(root, CACHE_DOWNLOADS),
+                                       .jobs = request->jobs,
+                                       .no_static = request->no_static,
+                                       .reporter = request->reporter };
+    return acquire(downloads, &options, err);
+}
+
+/* From the receipt, so that a run with nothing to do clears what a killed one had downloaded. */
+static void forget_downloads(const char *root, const struct task *task)
+{
+    struct acquisitions done = { 0 };
+    LIST_EACH (component, &task->receipt.components) {
+        struct package *package = pool_alloc(sizeof *package);
+        package->sha256 = component->sha256;
+        LIST_PUSH(&done, (struct acquisition){ .package = package });
+    }
+    acquire_forget(&done,
+                   &(struct acquire_options){ .downloads = path_join(root, CACHE_DOWNLOADS) });
 }
 
 static void announce(const struct task *task, const struct reporter *reporter)
@@ -100,19 +134,26 @@ static int begin_all(const struct context *context, const struct install_request
             continue;
         LIST_PUSH(all, (struct assembly){ .task = task });
         struct assembly *assembly = &all->items[all->count - 1];
-        if (stage_open(context->root, task->prefix.name, request->reporter, &assembly->stage, err) <
-                0 ||
-            task_review(context, request, task, err) < 0)
+        if (assembly_begin(assembly, context, request, downloads, err) < 0)
             return -1;
         if (task->is_met) {
             stage_close(&assembly->stage);
             all->count--;
-            continue;
+        } else {
+            request->reporter->note(str_format("Installing %s", prefix_title(&task->prefix)));
         }
-        request->reporter->note(str_format("Installing %s", prefix_title(&task->prefix)));
-        if (assembly_begin(assembly, request, downloads, err) < 0)
-            return -1;
     }
+    return 0;
+}
+
+static int fill_all(const struct context *context, const struct install_request *request,
+                    struct assemblies *all, struct acquisitions *downloads, struct error *err)
+{
+    if (download(context->root, request, downloads, err) < 0)
+        return -1;
+    LIST_EACH (assembly, all)
+        if (assembly_finish(assembly, request, downloads, err) < 0)
+            return -1;
     return 0;
 }
 
@@ -121,25 +162,21 @@ static int build(const struct context *context, const struct install_request *re
 {
     AUTO(close_all) struct assemblies all = { 0 };
     struct acquisitions downloads = { 0 };
-    struct acquire_options options = { .downloads =
-                                           path_join(context->root, ROOT_CACHE, "downloads"),
-                                       .jobs = request->jobs,
-                                       .no_static = request->no_static,
-                                       .reporter = request->reporter };
-    if (begin_all(context, request, tasks, &all, &downloads, err) < 0 ||
-        download(context->root, request, &downloads, &options, err) < 0)
+    if (begin_all(context, request, tasks, &all, &downloads, err) < 0)
         return -1;
-
-    LIST_EACH (assembly, &all)
-        if (assembly_finish(assembly, request, &downloads, err) < 0)
-            return -1;
-    /* Before the sync, which would otherwise write them all to disk for nothing. */
-    acquire_forget(&downloads, &options);
+    if (fill_all(context, request, &all, &downloads, err) < 0) {
+        LIST_EACH (assembly, &all)
+            if (err->kind == ERROR_MISSING)
+                (void)stage_check(&assembly->stage, err);
+        return -1;
+    }
     LIST_EACH (assembly, &all) {
         if (stage_publish(&assembly->stage, err) < 0)
             return -1;
         announce(assembly->task, request->reporter);
     }
+    LIST_EACH (task, tasks)
+        forget_downloads(context->root, task);
     return 0;
 }
 

@@ -1,10 +1,11 @@
 #include "ops/uninstall.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "ops/toolchain.h"
+#include "ops/verify.h"
 #include "store/stage.h"
+#include "store/survey.h"
 #include "store/tidy.h"
 
 /* `12 cudnn=8.9` names only a major, and must match cudnn-8.9.7-cuda12 all the same. */
@@ -25,7 +26,9 @@ static const char *exact_words(const struct prefix *prefix)
 static int find_one(const struct context *context, enum product product, const char *value,
                     const struct version *toolkit, struct prefix *out, struct error *err)
 {
-    struct prefixes all = prefix_list(&context->roots);
+    struct prefixes all;
+    if (verify_list(&context->roots, &all, err) < 0)
+        return -1;
     struct strlist own = { 0 };
     const struct prefix *shared = NULL;
     LIST_EACH (prefix, &all) {
@@ -49,10 +52,6 @@ static int find_one(const struct context *context, enum product product, const c
         error_set(err, "%s is in the shared root %s", prefix_title(shared), shared->root);
         return error_hint(err, "its owner can remove it, with CUDAENV_ROOT set to that folder");
     }
-    /* One whose facts are damaged is in no list, and can still be named exactly. */
-    if (product == PRODUCT_CUDA && prefix_load(context->root, value, out, err) < 0 &&
-        err->kind != ERROR_MISSING)
-        return 0;
     error_as(err, ERROR_MISSING, "%s %s is not installed", products[product].title, value);
     return error_hint(err, "`cudaenv versions` lists what is");
 }
@@ -61,6 +60,7 @@ int uninstall_find(const struct context *context, const struct words *words, str
                    struct error *err)
 {
     *out = (struct prefixes){ 0 };
+    stage_heal(context->root);
     const char *toolkit = words->value[PRODUCT_CUDA];
     struct version variant = toolkit ? version_of(toolkit) : (struct version){ 0 };
     struct prefix prefix = { 0 };
@@ -82,28 +82,37 @@ int uninstall_find(const struct context *context, const struct words *words, str
     return 0;
 }
 
-static bool has_newer_patch(const struct prefix *prefix)
+static bool is_there(const struct survey *survey, const struct prefix *prefix)
 {
-    const char *series = prefix_series_name(prefix);
-    const char *highest =
-        series ? file_link_target(path_join(path_parent(prefix->path), series)) : NULL;
-    return highest && !str_equal(highest, prefix->name);
+    LIST_EACH (other, &survey->prefixes)
+        if (str_equal(other->name, prefix->name))
+            return true;
+    return false;
+}
+
+/* Beside a newer patch, a forwarding folder takes the prefix's place. */
+static int take_away(const struct stage *stage, const struct survey *survey,
+                     const struct prefix *prefix, struct error *err)
+{
+    const struct prefix *highest = survey_highest(survey, prefix);
+    if (!highest || str_equal(highest->name, prefix->name))
+        return stage_withdraw(stage, err);
+    return tidy_make_forward(stage->tree, prefix, err) < 0 ? -1 : stage_publish(stage, err);
 }
 
 int uninstall_prefix(const struct prefix *prefix, const struct reporter *reporter,
                      struct error *err)
 {
     AUTO(stage_close) struct stage stage = { 0 };
-    if (stage_open(prefix->root, prefix->name, reporter, &stage, err) < 0)
+    struct survey survey;
+    if (stage_open(prefix->root, prefix->name, reporter, &stage, err) < 0 ||
+        survey_take(prefix->root, &survey, err) < 0)
         return -1;
-
-    if (has_newer_patch(prefix)) {
-        if (tidy_make_forward(stage.tree, prefix, err) < 0 || stage_publish(&stage, err) < 0)
-            return -1;
-    } else if (stage_withdraw(&stage, err) < 0) {
-        return -1;
+    if (!is_there(&survey, prefix)) {
+        reporter->note(str_format("Another cudaenv has removed %s", prefix_title(prefix)));
+        return 0;
     }
-    if (toolchain_forget(prefix, err) < 0)
+    if (take_away(&stage, &survey, prefix, err) < 0 || toolchain_forget(prefix, err) < 0)
         return -1;
 
     if (prefix->origin)

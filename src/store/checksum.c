@@ -33,6 +33,10 @@ static int sum_file(const struct checksum *file, uint8_t *chunk, struct error *e
     *file->crc = 0;
     while (interrupt_check(err) == 0) {
         ssize_t got = fd < 0 ? -1 : read(fd, chunk, CHUNK);
+        if (got < 0 && file->is_unreadable) {
+            *file->is_unreadable = true;
+            return 0;
+        }
         if (got < 0)
             return error_errno(err, "cannot read %s", path_pretty(file->path));
         if (got == 0)

@@ -7,7 +7,8 @@
 struct checksum {
     const char *path;
     uint64_t size;
-    uint64_t *crc; /* receives the result */
+    uint64_t *crc;       /* receives the result */
+    bool *is_unreadable; /* receives a failure to read; if NULL, that fails the whole job */
 };
 
 struct checksums {

@@ -7,12 +7,14 @@
 #include "select/prefix.h"
 #include "store/checksum.h"
 
-/* A header line, then "KIND COMPONENT SIZE CRC PATH" for each file, the path percent-encoded. */
+/*
+ * "MODE COMPONENT SIZE CRC PATH" for each file, the path percent-encoded, below a header with the
+ * checksum of those lines. A repair keeps only what is listed, so a list must prove itself whole.
+ */
 #define INVENTORY_FILE PREFIX_RECORDS "/files"
-#define INVENTORY_HEADER "format 1"
 
 enum {
-    FIELD_KIND,
+    FIELD_MODE,
     FIELD_COMPONENT,
     FIELD_SIZE,
     FIELD_CRC,
@@ -29,7 +31,7 @@ static int compare_paths(const void *a, const void *b)
                   ((const struct inventory_file *)b)->path);
 }
 
-static struct inventory_file *find(const struct inventory *inventory, const char *path)
+struct inventory_file *inventory_find(const struct inventory *inventory, const char *path)
 {
     struct inventory_file key = { .path = path };
     return inventory->count
@@ -49,15 +51,13 @@ static int look(const char *prefix, struct inventory *out, struct error *err)
         mode_t mode = entry->status.st_mode;
         if (S_ISDIR(mode) || path_below(entry->relative, PREFIX_RECORDS))
             continue;
-        struct inventory_file file = { .path = entry->relative, .component = INVENTORY_OURS };
+        struct inventory_file file = { entry->relative, INVENTORY_OURS, .mode = mode };
         if (S_ISLNK(mode)) {
             const char *target = file_link_target(entry->path);
             if (!target)
                 return error_errno(err, "cannot read %s", path_pretty(entry->path));
-            file.kind = 'l';
             file.crc = checksum_of_text(target);
         } else {
-            file.kind = mode & S_IXUSR ? 'x' : 'f';
             file.size = (uint64_t)entry->status.st_size;
         }
         LIST_PUSH(out, file);
@@ -66,10 +66,12 @@ static int look(const char *prefix, struct inventory *out, struct error *err)
     return 0;
 }
 
-static void request_sum(struct checksums *sums, const char *prefix, struct inventory_file *file)
+static void request_sum(struct checksums *sums, const char *prefix, struct inventory_file *file,
+                        bool *is_unreadable)
 {
-    if (file->kind != 'l' && file->size > 0)
-        LIST_PUSH(sums, (struct checksum){ path_join(prefix, file->path), file->size, &file->crc });
+    if (S_ISREG(file->mode) && file->size > 0)
+        LIST_PUSH(sums, (struct checksum){ path_join(prefix, file->path), file->size, &file->crc,
+                                           is_unreadable });
 }
 
 int inventory_take(const char *tree, const struct inventory *known, const struct strlist *rewritten,
@@ -77,38 +79,57 @@ int inventory_take(const char *tree, const struct inventory *known, const struct
 {
     if (look(tree, out, err) < 0)
         return -1;
-    LIST_EACH (old, known) {
-        struct inventory_file *file = find(out, old->path);
-        if (!file)
+    bool *is_rewritten = pool_alloc(out->count + 1);
+    LIST_EACH (path, rewritten) {
+        const struct inventory_file *file = inventory_find(out, *path);
+        if (file)
+            is_rewritten[file - out->items] = true;
+    }
+
+    /* Backwards, so that each file takes only the winner's record. */
+    for (size_t i = known->count; i-- > 0;) {
+        const struct inventory_file *old = &known->items[i];
+        struct inventory_file *file = inventory_find(out, old->path);
+        if (!file || !str_equal(file->component, INVENTORY_OURS))
             continue;
         file->component = old->component;
-        if (file->kind != 'l')
+        if (is_rewritten[file - out->items])
+            continue;
+        if (old->mode)
+            *file = *old;
+        else if (S_ISREG(file->mode))
             file->crc = old->crc;
     }
 
     struct checksums sums = { 0 };
     LIST_EACH (file, out)
-        if (str_equal(file->component, INVENTORY_OURS) || strlist_has(rewritten, file->path))
-            request_sum(&sums, tree, file);
+        if (str_equal(file->component, INVENTORY_OURS) || is_rewritten[file - out->items])
+            request_sum(&sums, tree, file, NULL);
     return checksum_files(&sums, err);
+}
+
+static const char *header_for(const char *lines)
+{
+    return str_format("format 1 %ju\n", (uintmax_t)checksum_of_text(lines));
 }
 
 int inventory_save(const char *tree, const struct inventory *inventory, struct error *err)
 {
     struct text text = { 0 };
-    text_add(&text, INVENTORY_HEADER "\n");
     LIST_EACH (file, inventory)
-        text_addf(&text, "%c %s %ju %ju %s\n", file->kind, file->component, (uintmax_t)file->size,
+        text_addf(&text, "%o %s %ju %ju %s\n", file->mode, file->component, (uintmax_t)file->size,
                   (uintmax_t)file->crc, quote_percent(file->path));
-    return file_create(path_join(tree, INVENTORY_FILE), text_string(&text), 0666, err);
+    const char *lines = text_string(&text);
+    return file_create(path_join(tree, INVENTORY_FILE), str_concat(header_for(lines), lines), 0666,
+                       err);
 }
 
 static bool parse_line(const char *line, struct inventory_file *file)
 {
     struct strlist fields = str_split(line, ' ');
-    if (fields.count != FIELD_COUNT || !str_among(fields.items[FIELD_KIND], "f x l"))
+    if (fields.count != FIELD_COUNT || !str_only(fields.items[FIELD_MODE], "01234567"))
         return false;
-    file->kind = *fields.items[FIELD_KIND];
+    file->mode = (mode_t)strtoul(fields.items[FIELD_MODE], NULL, 8);
     file->component = fields.items[FIELD_COMPONENT];
     file->path = unquote_percent(fields.items[FIELD_PATH]);
     return file->path && !strstr(str_concat("/", file->path, "/"), "/../") &&
@@ -116,23 +137,32 @@ static bool parse_line(const char *line, struct inventory_file *file)
            str_to_number(fields.items[FIELD_CRC], &file->crc);
 }
 
+static bool parse(const char *text, struct inventory *out)
+{
+    const char *header_end = strchr(text, '\n');
+    if (!header_end || !str_starts(text, header_for(header_end + 1)))
+        return false;
+    struct strlist lines = str_fields(header_end, "\n");
+    LIST_EACH (line, &lines) {
+        struct inventory_file file = { 0 };
+        if (!parse_line(*line, &file))
+            return false;
+        LIST_PUSH(out, file);
+    }
+    return true;
+}
+
 int inventory_load(const char *prefix, struct inventory *out, struct error *err)
 {
     *out = (struct inventory){ 0 };
     const char *path = path_join(prefix, INVENTORY_FILE);
     struct file_content content;
+    struct inventory inventory = { 0 };
     if (file_read(path, INVENTORY_LIMIT, &content, err) < 0)
         return -1;
-
-    struct strlist lines = str_fields(content.bytes, "\n");
-    bool is_sound = lines.count > 0 && str_equal(lines.items[0], INVENTORY_HEADER);
-    for (size_t i = 1; is_sound && i < lines.count; i++) {
-        struct inventory_file file = { 0 };
-        is_sound = parse_line(lines.items[i], &file);
-        LIST_PUSH(out, file);
-    }
-    if (!is_sound)
-        return error_set(err, "%s is damaged", path_pretty(path));
+    if (!parse(content.bytes, &inventory))
+        return error_set(err, "%s is damaged, or from a newer cudaenv", path_pretty(path));
+    *out = inventory;
     LIST_SORT(out, compare_paths);
     return 0;
 }
@@ -152,21 +182,22 @@ int inventory_compare(const char *prefix, const struct inventory *inventory, boo
 
     struct checksums sums = { 0 };
     LIST_EACH (file, &found) {
-        const struct inventory_file *listed = find(inventory, file->path);
+        const struct inventory_file *listed = inventory_find(inventory, file->path);
         if (!listed)
             LIST_PUSH(out, (struct difference){ DIFFERENCE_ADDED, file->path, NULL });
-        else if (is_quick && file->kind != 'l')
+        else if (is_quick && S_ISREG(file->mode))
             file->crc = listed->crc;
         else if (file->size == listed->size)
-            request_sum(&sums, prefix, file);
+            request_sum(&sums, prefix, file, &file->is_unreadable);
     }
     if (checksum_files(&sums, err) < 0)
         return -1;
 
+    mode_t compared = is_quick ? S_IFMT | S_IXUSR : S_IFMT | ALLPERMS;
     LIST_EACH (listed, inventory) {
-        const struct inventory_file *file = find(&found, listed->path);
-        if (file && file->kind == listed->kind && file->size == listed->size &&
-            file->crc == listed->crc)
+        const struct inventory_file *file = inventory_find(&found, listed->path);
+        if (file && !file->is_unreadable && ((file->mode ^ listed->mode) & compared) == 0 &&
+            file->size == listed->size && file->crc == listed->crc)
             continue;
         LIST_PUSH(out, (struct difference){ file ? DIFFERENCE_CHANGED : DIFFERENCE_MISSING,
                                             listed->path, listed->component });

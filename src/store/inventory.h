@@ -9,15 +9,18 @@
 #include "base/error.h"
 #include "base/str.h"
 
+#include <sys/types.h>
+
 /* The component of what cudaenv itself adds. */
 #define INVENTORY_OURS "-"
 
 struct inventory_file {
     const char *path; /* below the prefix */
     const char *component;
-    char kind; /* 'f' a file, 'x' a program, 'l' a symbolic link; 0 until the file was seen */
+    mode_t mode; /* the type and the permissions; 0 until the file was seen */
     uint64_t size;
-    uint64_t crc;
+    uint64_t crc; /* of a link, that of its target */
+    bool is_unreadable;
 };
 
 /* In path order. */
@@ -42,15 +45,24 @@ struct differences {
 };
 
 /*
- * Lists a new tree. `known` has the components and checksums that the unpacker found, in any
- * order, a later one winning; other files, and those among `rewritten`, are read.
+ * Lists a new tree. `known` has what the unpacker found and what an older inventory said, in any
+ * order, a later one winning; other files, and those among `rewritten`, are read. So a file that
+ * was damaged in the old prefix still counts as damaged.
  */
 int inventory_take(const char *tree, const struct inventory *known, const struct strlist *rewritten,
                    struct inventory *out, struct error *err);
 
 int inventory_save(const char *tree, const struct inventory *inventory, struct error *err);
+
+/* Leaves the inventory empty when it fails. */
 int inventory_load(const char *prefix, struct inventory *out, struct error *err);
 
-/* In path order. With `is_quick` it compares kinds, sizes and links, and reads no file. */
+/* NULL when it lists no such path. */
+struct inventory_file *inventory_find(const struct inventory *inventory, const char *path);
+
+/*
+ * In path order; a file that cannot be read has changed. With `is_quick` it reads no file, and of
+ * the permissions compares only whether it is a program.
+ */
 int inventory_compare(const char *prefix, const struct inventory *inventory, bool is_quick,
                       struct differences *out, struct error *err);

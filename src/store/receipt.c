@@ -38,6 +38,11 @@ int receipt_save(const char *tree, const struct prefix *prefix, const struct rec
     return json_create_file(path_join(tree, RECEIPT_FILE), json, err);
 }
 
+static bool is_hash(const char *text)
+{
+    return str_only(text, STR_DIGITS "abcdef");
+}
+
 static bool read_strings(json_t *array, struct strlist *out)
 {
     for (size_t i = 0; i < json_array_size(array); i++) {
@@ -56,7 +61,8 @@ static bool read_components(json_t *array, struct receipt *out)
         int has_static = 0;
         if (json_unpack(json_array_get(array, i), "{ss ss ss ss sb}", "name", &lent.name, "title",
                         &lent.title, "version", &lent.version, "sha256", &lent.sha256, "static",
-                        &has_static) < 0)
+                        &has_static) < 0 ||
+            !is_hash(lent.sha256))
             return false;
         LIST_PUSH(&out->components,
                   (struct receipt_component){ str_copy(lent.name), str_copy(lent.title),
@@ -79,9 +85,22 @@ static bool read_receipt(json_t *json, struct receipt *out)
            read_strings(json_object_get(json, "offered"), &out->offered);
 }
 
-int receipt_load(const char *prefix, struct receipt *out, struct error *err)
+static struct receipt recall(const struct prefix *prefix)
 {
-    *out = (struct receipt){ 0 };
+    struct receipt receipt = { 0 };
+    struct strlist lines = str_fields(prefix->archives, "\n");
+    LIST_EACH (line, &lines) {
+        struct strlist words = str_fields(*line, " ");
+        if (words.count == 3 && str_equal(words.items[0], "archive") && is_hash(words.items[2]))
+            LIST_PUSH(&receipt.components, (struct receipt_component){ .name = words.items[1],
+                                                                       .sha256 = words.items[2],
+                                                                       .has_static = true });
+    }
+    return receipt;
+}
+
+static int load(const char *prefix, struct receipt *out, struct error *err)
+{
     const char *path = path_join(prefix, RECEIPT_FILE);
     struct file_content content;
     if (file_read(path, RECEIPT_LIMIT, &content, err) < 0)
@@ -90,10 +109,31 @@ int receipt_load(const char *prefix, struct receipt *out, struct error *err)
     json_t *json = json_loadb(content.bytes, content.length, JSON_REJECT_DUPLICATES, NULL);
     bool is_sound = read_receipt(json, out);
     json_decref(json);
-    if (is_sound)
-        return 0;
+    return is_sound ? 0
+                    : error_set(err, "%s is damaged, or from a newer cudaenv", path_pretty(path));
+}
+
+int receipt_load(const char *prefix, struct receipt *out, struct error *err)
+{
     *out = (struct receipt){ 0 };
-    return error_set(err, "%s is damaged, or from a newer cudaenv", path_pretty(path));
+    if (load(prefix, out, err) == 0)
+        return 0;
+    struct prefix facts;
+    struct error ignored;
+    (void)prefix_load(path_parent(path_parent(prefix)), path_name(prefix), &facts, &ignored);
+    *out = recall(&facts);
+    return -1;
+}
+
+bool receipt_agrees(const struct receipt *receipt, const struct prefix *prefix)
+{
+    struct receipt recalled = recall(prefix);
+    LIST_EACH (fact, &recalled.components) {
+        const struct receipt_component *component = receipt_component(receipt, fact->name);
+        if (!component || !str_equal(component->sha256, fact->sha256))
+            return false;
+    }
+    return recalled.components.count == receipt->components.count;
 }
 
 const struct receipt_component *receipt_component(const struct receipt *receipt, const char *name)

@@ -23,7 +23,15 @@ struct receipt {
 
 int receipt_save(const char *tree, const struct prefix *prefix, const struct receipt *receipt,
                  struct error *err);
+
+/*
+ * After a failure `out` still has the names and hashes of the components, if the prefix's facts
+ * have them, so that a repair brings back the same set.
+ */
 int receipt_load(const char *prefix, struct receipt *out, struct error *err);
+
+/* Whether it names the same archives as the prefix's facts, as it does when both are sound. */
+bool receipt_agrees(const struct receipt *receipt, const struct prefix *prefix);
 
 /* NULL when the prefix lacks it. */
 const struct receipt_component *receipt_component(const struct receipt *receipt, const char *name);

@@ -1,5 +1,6 @@
 #include "store/stage.h"
 
+#include "base/doubt.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/interrupt.h"
@@ -16,15 +17,27 @@
 
 #define STAGING "staging"
 #define LOCKS "locks"
+
+/* In a scratch folder. With both TREE and DISPLACED there, TREE is whole and on disk. */
 #define TREE "new"
 #define DISPLACED "old"
-#define OWNED "owned"
+#define WITHDRAWN "removed"
+#define OWNED "owned" /* lacks in a folder that was cleared and that folder_make brought back */
 
 /* Held for the moment of a rename and the tidying after it. No prefix can have this name. */
 #define ROOT_LOCK "_root"
 
 enum {
     ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+};
+
+/* The parts of a scratch folder's name, which tell whose it is where locks cannot. */
+enum {
+    PART_NAME,
+    PART_HOST,
+    PART_PID,
+    PART_RANDOM,
+    PART_COUNT
 };
 
 static int open_lock(const char *root, const char *name, struct error *err)
@@ -55,15 +68,19 @@ static uint32_t this_host(void)
     return uname(&names) == 0 ? str_hash(names.nodename) : 0;
 }
 
-/* A scratch folder is NAME@HOST@PID@RANDOM, which tells whose it is where locks cannot. */
+static char *scratch_path(const char *root, const char *name, const char *random)
+{
+    return str_format("%s/" STAGING "/%s@%u@%d@%s", root, name, this_host(), getpid(), random);
+}
+
 static bool owner_is_gone(const char *folder, const struct strlist *parts)
 {
     uint64_t host = 0;
     uint64_t pid = 0;
     struct stat status;
-    if (parts->count >= 3 && str_to_number(parts->items[1], &host) && host == this_host() &&
-        str_to_number(parts->items[2], &pid))
-        return kill((pid_t)pid, 0) < 0 && errno == ESRCH;
+    if (str_to_number(parts->items[PART_HOST], &host) && host == this_host() &&
+        str_to_number(parts->items[PART_PID], &pid) && kill((pid_t)pid, 0) < 0 && errno == ESRCH)
+        return true;
     return lstat(folder, &status) == 0 && time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS;
 }
 
@@ -72,25 +89,63 @@ static const char *destination(const char *root, const char *name)
     return path_join(root, ROOT_VERSIONS, name);
 }
 
-/* Returns false when the folder has to stay, as the only copy of a prefix. */
-static bool finish_cut_swap(const char *root, const char *name, const char *folder)
+/* A rename that looks at the outcome: on NFS it can fail after it has taken effect. */
+static int move(const char *from, const char *to)
 {
-    const char *tree = path_join(folder, TREE);
+    struct stat moved;
+    struct stat there;
+    if (lstat(from, &moved) < 0)
+        return -1;
+    if (rename(from, to) == 0)
+        return 0;
+    int code = errno;
+    if (lstat(to, &there) == 0 && there.st_ino == moved.st_ino && there.st_dev == moved.st_dev)
+        return 0;
+    errno = code;
+    return -1;
+}
+
+static bool is_occupied(int code)
+{
+    return code == ENOTEMPTY || code == EEXIST || code == ENOTDIR;
+}
+
+/* After a failure the folder has to stay, as it may hold the only copy of a prefix. */
+static int finish_cut_swap(const char *root, const char *name, const char *folder,
+                           struct error *err)
+{
+    const char *displaced = path_join(folder, DISPLACED);
+    int found = file_probe(displaced, err);
+    if (found <= 0)
+        return found;
     const char *target = destination(root, name);
-    return !file_exists(path_join(folder, DISPLACED)) || !file_exists(tree) ||
-           rename(tree, target) == 0 || file_exists(target);
+    if (move(path_join(folder, TREE), target) < 0 && errno != ENOENT && !is_occupied(errno))
+        return error_errno(err, "cannot put %s in place", path_pretty(target));
+    if (folder_sync(path_parent(target), err) < 0)
+        return -1;
+    /* Before the tree goes: half of one must never be taken for a swap to finish. */
+    return folder_remove(displaced, err);
 }
 
 static void clear_away(const char *root, const char *name, const char *folder)
 {
     struct error ignored;
-    if (!finish_cut_swap(root, name, folder))
-        return;
-    /* The marks go first: a tree that is half removed must never be taken for a whole one. */
-    const char *displaced = path_join(folder, DISPLACED);
-    if (file_remove(path_join(folder, OWNED), &ignored) == 0 &&
-        folder_remove(displaced, &ignored) == 0)
+    if (finish_cut_swap(root, name, folder, &ignored) == 0)
         (void)folder_remove(folder, &ignored);
+}
+
+/*
+ * The owner may be alive after all, on a machine that our locks do not reach. Once its folder has
+ * another name, it cannot publish a tree that we are removing.
+ */
+static void take_over(const char *root, const char *folder, const struct strlist *parts)
+{
+    const char *name = parts->items[PART_NAME];
+    const char *ours = scratch_path(root, name, parts->items[PART_RANDOM]);
+    if (move(folder, ours) == 0)
+        clear_away(root, name, ours);
+    else if (errno == ENOSPC || errno == EDQUOT)
+        clear_away(root, name, folder);
 }
 
 /* `held` is a name whose lock this process has, or NULL. */
@@ -100,21 +155,40 @@ static void sweep(const char *root, const char *held)
     LIST_EACH (name, &names) {
         const char *folder = path_join(root, STAGING, *name);
         struct strlist parts = str_split(*name, '@');
-        const char *owner = parts.items[0];
+        if (parts.count != PART_COUNT)
+            continue;
 
         struct error ignored;
-        bool is_held = str_equal(owner, held);
-        AUTO_CLOSE int fd = is_held ? -1 : open_lock(root, owner, &ignored);
+        bool is_held = str_equal(parts.items[PART_NAME], held);
+        AUTO_CLOSE int fd = is_held ? -1 : open_lock(root, parts.items[PART_NAME], &ignored);
         enum lock_result lock = is_held ? LOCK_HELD : fd < 0 ? LOCK_BUSY : lock_try(fd);
         if (lock == LOCK_HELD || (lock == LOCK_UNSUPPORTED && owner_is_gone(folder, &parts)))
-            clear_away(root, owner, folder);
+            take_over(root, folder, &parts);
     }
+}
+
+static int open_former(const struct stage *stage)
+{
+    return open(destination(stage->root, stage->name), O_PATH | O_CLOEXEC);
+}
+
+bool stage_former_changed(struct stage *stage)
+{
+    AUTO_CLOSE int earlier = stage->former;
+    stage->former = open_former(stage);
+    if (earlier < 0 && stage->former < 0)
+        return false;
+    struct stat then;
+    struct stat now;
+    return fstat(earlier, &then) < 0 || fstat(stage->former, &now) < 0 || then.st_ino != now.st_ino;
 }
 
 int stage_open(const char *root, const char *name, const struct reporter *reporter,
                struct stage *out, struct error *err)
 {
-    *out = (struct stage){ .root = root, .name = name, .lock = open_lock(root, name, err) };
+    *out = (struct stage){
+        .root = root, .name = name, .lock = open_lock(root, name, err), .former = -1
+    };
     if (out->lock < 0)
         return -1;
 
@@ -127,8 +201,9 @@ int stage_open(const char *root, const char *name, const struct reporter *report
         folder_make(path_join(root, ROOT_VERSIONS), err) < 0)
         return -1;
     sweep(root, lock == LOCK_HELD ? name : NULL);
+    out->former = open_former(out);
 
-    char *folder = str_format("%s/" STAGING "/%s@%u@%d@XXXXXX", root, name, this_host(), getpid());
+    char *folder = scratch_path(root, name, "XXXXXX");
     if (!mkdtemp(folder))
         return error_errno(err, "cannot make a folder in %s", path_pretty(path_parent(folder)));
     out->folder = folder;
@@ -138,35 +213,54 @@ int stage_open(const char *root, const char *name, const struct reporter *report
     return folder_make(out->tree, err);
 }
 
+int stage_check(const struct stage *stage, struct error *err)
+{
+    int found = file_probe(path_join(stage->folder, OWNED), err);
+    if (found != 0)
+        return found < 0 ? -1 : 0;
+    error_set(err, "another cudaenv cleared %s, taking it for abandoned",
+              path_pretty(stage->folder));
+    return error_hint(err, "locks here do not reach other machines: install from one at a time");
+}
+
+/* NFS cannot exchange. If this is cut between the two, finish_cut_swap does the second. */
+static int swap_in_two_steps(const struct stage *stage, const char *target)
+{
+    const char *displaced = path_join(stage->folder, DISPLACED);
+    if (move(target, displaced) < 0 && errno != ENOENT)
+        return -1;
+    /* Without locks, another writer may have put its own whole copy there meanwhile. */
+    if (move(stage->tree, target) == 0 || is_occupied(errno))
+        return 0;
+    int code = errno;
+    (void)move(displaced, target);
+    errno = code;
+    return -1;
+}
+
 /* Leaves the old prefix, if there was one, in the scratch folder. */
 static int swap_in(const struct stage *stage, const char *target)
 {
-    struct stat old;
-    if (lstat(target, &old) < 0) {
-        if (rename(stage->tree, target) == 0)
+    do {
+        if (move(stage->tree, target) == 0)
             return 0;
-        if (errno != ENOTEMPTY && errno != EEXIST)
+        if (!is_occupied(errno))
             return -1;
-    }
-    if (renameat2(AT_FDCWD, stage->tree, AT_FDCWD, target, RENAME_EXCHANGE) == 0)
-        return 0;
-    if (errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP)
-        return -1;
-
-    /* NFS cannot exchange. If this is cut between the two, finish_cut_swap does the second. */
-    if (rename(target, path_join(stage->folder, DISPLACED)) < 0 && errno != ENOENT)
-        return -1;
-    if (rename(stage->tree, target) == 0)
-        return 0;
-    /* Without locks, another writer may have put its own whole copy there meanwhile. */
-    return errno == ENOTEMPTY || errno == EEXIST ? 0 : -1;
+        if (renameat2(AT_FDCWD, stage->tree, AT_FDCWD, target, RENAME_EXCHANGE) == 0)
+            return 0;
+    } while (errno == ENOENT);
+    bool can_exchange = errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP;
+    return can_exchange ? -1 : swap_in_two_steps(stage, target);
 }
 
-static int settle(const char *root, struct error *err)
+/* The sync comes before anything else that follows from the rename, such as removing the old. */
+static int settle(const struct stage *stage, const char *outcome, struct error *err)
 {
-    if (folder_sync(path_join(root, ROOT_VERSIONS), err) < 0)
-        return -1;
-    return tidy_root(root, err);
+    if (folder_sync(path_join(stage->root, ROOT_VERSIONS), err) == 0 &&
+        tidy_root(stage->root, err) == 0)
+        return 0;
+    error_context(err, "%s is %s, but the last step failed", stage->name, outcome);
+    return error_hint(err, "%s; `cudaenv rehash` does the rest", err->hint ? err->hint : "mend it");
 }
 
 int stage_publish(const struct stage *stage, struct error *err)
@@ -175,18 +269,13 @@ int stage_publish(const struct stage *stage, struct error *err)
         return -1;
 
     AUTO_CLOSE int lock = lock_root(stage->root, err);
-    if (lock < 0 || tidy_add_shims(stage->root, stage->tree, err) < 0)
+    if (lock < 0 || tidy_add_shims(stage->root, stage->tree, err) < 0 ||
+        doubt_check(stage->folder, err) < 0 || stage_check(stage, err) < 0)
         return -1;
-    if (!file_exists(path_join(stage->folder, OWNED))) {
-        error_set(err, "another cudaenv cleared %s, taking it for abandoned",
-                  path_pretty(stage->folder));
-        return error_hint(err,
-                          "locks here do not reach other machines: install from one at a time");
-    }
     const char *target = destination(stage->root, stage->name);
     if (swap_in(stage, target) < 0)
         return error_errno(err, "cannot put %s in place", path_pretty(target));
-    return settle(stage->root, err);
+    return settle(stage, "changed as you asked", err);
 }
 
 int stage_withdraw(const struct stage *stage, struct error *err)
@@ -195,17 +284,23 @@ int stage_withdraw(const struct stage *stage, struct error *err)
     if (lock < 0)
         return -1;
     const char *target = destination(stage->root, stage->name);
-    if (rename(target, path_join(stage->folder, "removed")) < 0 && errno != ENOENT)
-        return error_errno(err, "cannot remove %s", path_pretty(target));
-    return settle(stage->root, err);
+    if (move(target, path_join(stage->folder, WITHDRAWN)) < 0) {
+        if (errno != ENOENT)
+            return error_errno(err, "cannot remove %s", path_pretty(target));
+        if (stage_check(stage, err) < 0)
+            return -1;
+    }
+    return settle(stage, "removed", err);
 }
 
 void stage_close(struct stage *stage)
 {
-    if (stage->folder)
-        clear_away(stage->root, stage->name, stage->folder);
-    if (stage->root)
+    if (stage->root) {
+        fd_release(&stage->former);
+        if (stage->folder)
+            clear_away(stage->root, stage->name, stage->folder);
         fd_release(&stage->lock);
+    }
     *stage = (struct stage){ 0 };
 }
 
@@ -214,4 +309,11 @@ int stage_recover(const char *root, struct error *err)
     sweep(root, NULL);
     AUTO_CLOSE int lock = lock_root(root, err);
     return lock < 0 ? -1 : tidy_root(root, err);
+}
+
+void stage_heal(const char *root)
+{
+    struct error ignored;
+    if (folder_names(path_join(root, STAGING)).count > 0)
+        (void)stage_recover(root, &ignored);
 }

@@ -12,11 +12,21 @@ struct stage {
     const char *folder; /* scratch space, on the root's file system; NULL when closed */
     const char *tree;   /* in `folder`, and empty at first: the new prefix */
     int lock;
+    int former; /* holds on to the prefix that was there, to tell it from a later one */
 };
 
 /* Waits until no other process works on `name`. Close the stage whatever this returns. */
 int stage_open(const char *root, const char *name, const struct reporter *reporter,
                struct stage *out, struct error *err);
+
+/*
+ * Whether `versions/NAME` is another than at the last call, or at the opening. Where locks do not
+ * work it may be, and what was read from it meanwhile may then be a mix of two.
+ */
+bool stage_former_changed(struct stage *stage);
+
+/* Fails when another process has cleared the scratch space, which explains any other failure. */
+int stage_check(const struct stage *stage, struct error *err);
 
 /* Saves the tree to disk and makes it `versions/NAME`, with its shims and links. */
 int stage_publish(const struct stage *stage, struct error *err);
@@ -29,3 +39,9 @@ void stage_close(struct stage *stage);
 
 /* Clears what killed processes left, then brings shims and links up to date. */
 int stage_recover(const char *root, struct error *err);
+
+/*
+ * Recovers if anything was left, as far as it can. Call it before looking at what is installed:
+ * a prefix whose swap was cut comes back.
+ */
+void stage_heal(const char *root);

@@ -1,17 +1,26 @@
 #include "store/tidy.h"
 
+#include "base/doubt.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "select/roots.h"
+#include "store/pairs.h"
+#include "store/survey.h"
+
+#include <fcntl.h>
+#include <limits.h>
 
 /* Some distributions put these in a toolkit's bin; as shims they would hide the real ones. */
 #define NEVER_SHIMS "gcc g++ cc c++ cudaenv cudaenv-shim nvcc.profile cuda-uninstaller"
 
-struct strlist tidy_programs(const char *prefix)
+static const char *const forwarded[] = { "lib", "lib64", "targets" };
+
+static struct strlist programs_of(const char *prefix)
 {
     const char *bin = path_join(prefix, "bin");
     struct strlist names = folder_names(bin);
+    strlist_sort(&names);
     struct strlist programs = { 0 };
     LIST_EACH (name, &names)
         if (**name != '.' && !str_among(*name, NEVER_SHIMS) &&
@@ -48,6 +57,8 @@ static int make_shims(const char *root, const struct strlist *names, struct erro
     const char *target = file_is_program(path_join(root, SHIM_PROGRAM))
                              ? path_join("..", SHIM_PROGRAM)
                              : path_join(own, SHIM_PROGRAM);
+    if (doubt_check(path_join(root, SHIM_PROGRAM), err) < 0)
+        return -1;
     LIST_EACH (name, names)
         if (file_link(target, path_join(shims, *name), err) < 0)
             return -1;
@@ -56,97 +67,130 @@ static int make_shims(const char *root, const struct strlist *names, struct erro
 
 int tidy_add_shims(const char *root, const char *tree, struct error *err)
 {
-    struct strlist names = tidy_programs(tree);
-    return make_shims(root, &names, err);
+    struct strlist names = programs_of(tree);
+    return make_shims(root, &names, err) < 0 ? -1 : folder_sync(path_join(root, ROOT_SHIMS), err);
 }
 
-/* Removes the links in a folder that are not wanted, and leaves all else. */
-static int prune_links(const char *folder, const struct strlist *wanted, struct error *err)
+/* What a root should have, given its prefixes at one moment. */
+struct needs {
+    struct survey survey;
+    struct strlist shims;
+    bool knows_all_shims;
+    const char *summary; /* equal for equal needs */
+};
+
+static int find_needs(const char *root, struct needs *out, struct error *err)
 {
-    struct strlist names = folder_names(folder);
+    *out = (struct needs){ .knows_all_shims = true };
+    if (survey_take(root, &out->survey, err) < 0)
+        return -1;
+
+    /* Even with no toolkit, so that a pin never falls through to the system's nvcc. */
+    strlist_push(&out->shims, "nvcc");
+    struct strlist names = { 0 };
+    LIST_EACH (prefix, &out->survey.prefixes) {
+        strlist_push(&names, prefix->name);
+        if (prefix->product != PRODUCT_CUDA)
+            continue;
+        struct strlist programs = programs_of(prefix->path);
+        LIST_EACH (program, &programs)
+            strlist_push_unique(&out->shims, *program);
+        struct error ignored;
+        out->knows_all_shims &= doubt_check(prefix->path, &ignored) == 0;
+    }
+    out->summary = str_concat(strlist_join(&names, "/"), "//", strlist_join(&out->shims, "/"));
+    return 0;
+}
+
+/* Of what is not wanted, only links go. */
+static int tidy_shims(const char *root, const struct needs *needs, struct error *err)
+{
+    const char *folder = path_join(root, ROOT_SHIMS);
+    struct strlist names;
+    if (make_shims(root, &needs->shims, err) < 0 || folder_list(folder, &names, err) < 0)
+        return -1;
     LIST_EACH (name, &names) {
         const char *path = path_join(folder, *name);
-        if (!strlist_has(wanted, *name) && file_link_target(path) && file_remove(path, err) < 0)
+        if (needs->knows_all_shims && !strlist_has(&needs->shims, *name) &&
+            file_link_target(path) && file_remove(path, err) < 0)
             return -1;
     }
     return 0;
 }
 
-static int tidy_shims(const char *root, const struct prefixes *all, struct error *err)
-{
-    /* Even with no toolkit, so that a pin never falls through to the system's nvcc. */
-    struct strlist wanted = { 0 };
-    strlist_push(&wanted, "nvcc");
-    LIST_EACH (prefix, all) {
-        struct strlist programs =
-            prefix->product == PRODUCT_CUDA ? tidy_programs(prefix->path) : (struct strlist){ 0 };
-        LIST_EACH (program, &programs)
-            strlist_push_unique(&wanted, *program);
-    }
-    if (make_shims(root, &wanted, err) < 0)
-        return -1;
-    return prune_links(path_join(root, ROOT_SHIMS), &wanted, err);
-}
-
-static int tidy_series(const char *versions, const struct prefixes *all, struct error *err)
+static int tidy_series(const char *versions, const struct survey *survey, struct error *err)
 {
     struct strlist wanted = { 0 };
-    for (size_t i = all->count; i-- > 0;) {
-        const char *series = prefix_series_name(&all->items[i]);
-        if (!series || strlist_has(&wanted, series))
+    LIST_EACH (prefix, &survey->prefixes) {
+        if (survey_highest(survey, prefix) != prefix)
             continue;
+        const char *series = prefix_series_name(prefix);
         strlist_push(&wanted, series);
-        if (file_link(all->items[i].name, path_join(versions, series), err) < 0)
+        if (file_link(prefix->name, path_join(versions, series), err) < 0)
             return -1;
     }
-    /* The user may have moved a prefix to another disk and left a link to it. */
-    struct strlist names = folder_names(versions);
-    LIST_EACH (name, &names) {
-        const char *target = file_link_target(path_join(versions, *name));
-        if (target && strchr(target, '/'))
-            strlist_push(&wanted, *name);
-    }
-    return prune_links(versions, &wanted, err);
+    LIST_EACH (series, &survey->series)
+        if (!strlist_has(&wanted, *series) && file_remove(path_join(versions, *series), err) < 0)
+            return -1;
+    return 0;
+}
+
+static const char *forward_target(const struct prefix *prefix, const char *folder)
+{
+    return path_join("..", prefix_series_name(prefix), folder);
 }
 
 int tidy_make_forward(const char *tree, const struct prefix *prefix, struct error *err)
 {
-    static const char *const folders[] = { "lib", "lib64", "targets" };
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const char *target = path_join("..", prefix_series_name(prefix), folders[i]);
-        if (file_exists(path_join(prefix->path, folders[i])) &&
-            file_link(target, path_join(tree, folders[i]), err) < 0)
+    for (size_t i = 0; i < COUNT_OF(forwarded); i++) {
+        const char *folder = forwarded[i];
+        int found = file_probe(path_join(prefix->path, folder), err);
+        if (found < 0 ||
+            (found && file_link(forward_target(prefix, folder), path_join(tree, folder), err) < 0))
             return -1;
     }
     return 0;
 }
 
-/* Removes each forwarding folder whose series has gone. */
-static int tidy_forwards(const char *versions, struct error *err)
+/*
+ * Removes our links and then the folder, if that was all. It works through a descriptor because,
+ * without locks, a real prefix may take the name meanwhile. What fails is left for the next time.
+ */
+static void remove_forward(const struct prefix *forward)
 {
-    struct strlist names = folder_names(versions);
-    LIST_EACH (name, &names) {
-        const char *folder = path_join(versions, *name);
-        const char *lib = path_join(folder, "lib");
-        const char *target = file_link_target(lib);
-        if (!target || !str_starts(target, "../") || file_exists(lib) ||
-            file_exists(path_join(folder, PREFIX_RECORDS)))
-            continue;
-        /* `lib` last: it is what marks the folder as ours to remove. */
-        if (file_remove(path_join(folder, "lib64"), err) < 0 ||
-            file_remove(path_join(folder, "targets"), err) < 0 || folder_remove(folder, err) < 0)
-            return -1;
+    AUTO_CLOSE int fd = open(forward->path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(forwarded); i++) {
+        char target[PATH_MAX] = "";
+        if (readlinkat(fd, forwarded[i], target, sizeof target - 1) > 0 &&
+            str_equal(target, forward_target(forward, forwarded[i])))
+            unlinkat(fd, forwarded[i], 0);
     }
-    return 0;
+    rmdir(forward->path);
+}
+
+static int meet_needs(const char *root, const struct needs *needs, struct error *err)
+{
+    const struct survey *survey = &needs->survey;
+    LIST_EACH (other, &survey->others)
+        if (prefix_series_name(other) && !survey_highest(survey, other))
+            remove_forward(other);
+    if (tidy_series(path_join(root, ROOT_VERSIONS), survey, err) < 0 ||
+        tidy_shims(root, needs, err) < 0)
+        return -1;
+    return pairs_update(root, err);
 }
 
 int tidy_root(const char *root, struct error *err)
 {
-    struct strlist roots = { 0 };
-    strlist_push(&roots, root);
-    struct prefixes all = prefix_list(&roots);
-    const char *versions = path_join(root, ROOT_VERSIONS);
-    if (tidy_series(versions, &all, err) < 0 || tidy_forwards(versions, err) < 0)
-        return -1;
-    return tidy_shims(root, &all, err);
+    /* Without locks we may have undone another's work on a newer state, so we look again. */
+    for (const char *met = NULL;;) {
+        struct needs needs;
+        if (find_needs(root, &needs, err) < 0)
+            return -1;
+        if (str_equal(needs.summary, met))
+            return 0;
+        if (meet_needs(root, &needs, err) < 0)
+            return -1;
+        met = needs.summary;
+    }
 }

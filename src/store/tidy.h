@@ -3,13 +3,13 @@
 
 #include "select/prefix.h"
 
-/* The programs of a toolkit that get a shim. */
-struct strlist tidy_programs(const char *prefix);
-
 /* Makes the shims for a tree that is about to be published. */
 int tidy_add_shims(const char *root, const char *tree, struct error *err);
 
-/* Adds what is missing and removes what is left over. The caller holds the root's lock. */
+/*
+ * Adds what is missing and removes what is left over. The caller holds the root's lock; where
+ * locks do not work, the last process to finish leaves it all right.
+ */
 int tidy_root(const char *root, struct error *err);
 
 /*

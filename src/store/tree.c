@@ -2,9 +2,16 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
+
+enum {
+    COPY_STEP = 8 << 20
+};
 
 static bool is_real_folder(const char *path)
 {
@@ -40,17 +47,52 @@ int tree_merge(const char *from, const char *to, struct error *err)
     return 0;
 }
 
+/* These two give -1 and errno. */
+static int copy_file(const char *source, const char *target, mode_t mode)
+{
+    AUTO_CLOSE int in = open(source, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    AUTO_CLOSE int out = in < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (out < 0 || fchmod(out, mode) < 0)
+        return -1;
+    while (!interrupt_pending()) {
+        ssize_t sent = sendfile(out, in, NULL, COPY_STEP);
+        if (sent <= 0)
+            return sent < 0 ? -1 : close(fd_take(&out));
+    }
+    return -1;
+}
+
+static int copy(const char *source, const char *target)
+{
+    struct stat status;
+    if (lstat(source, &status) < 0)
+        return -1;
+    if (!S_ISLNK(status.st_mode))
+        return copy_file(source, target, status.st_mode & 0777);
+    const char *text = file_link_target(source);
+    return text ? symlink(text, target) : -1;
+}
+
+static int link_or_copy(const char *source, const char *target)
+{
+    /* Linux links a symbolic link itself, not what it points to. */
+    if (link(source, target) == 0)
+        return 0;
+    return errno == ENOENT || errno == EEXIST ? -1 : copy(source, target);
+}
+
 int tree_share(const char *from, const char *to, const char *path, struct error *err)
 {
     const char *source = path_join(from, path);
     const char *target = path_join(to, path);
-    /* Linux links a symbolic link itself, not what it points to. */
-    int result = link(source, target);
+    int result = link_or_copy(source, target);
     if (result < 0 && errno == ENOENT) {
         if (folder_make(path_parent(target), err) < 0)
             return -1;
-        result = link(source, target);
+        result = link_or_copy(source, target);
     }
+    if (interrupt_check(err) < 0)
+        return -1;
     if (result < 0 && errno != EEXIST)
         return error_errno(err, "cannot keep %s", path_pretty(source));
     return 0;

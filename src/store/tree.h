@@ -7,7 +7,10 @@
 /* Moves all that is in `from` into `to`. Folders merge; in any other collision `from` wins. */
 int tree_merge(const char *from, const char *to, struct error *err);
 
-/* Gives `to` the file or symbolic link `from`/`path`, as a hard link where it is a file. */
+/*
+ * Gives `to` the file or symbolic link `from`/`path`, unless it has that name already: as a hard
+ * link, or else as a copy. ERROR_MISSING when `from` lacks it.
+ */
 int tree_share(const char *from, const char *to, const char *path, struct error *err);
 
 /*
