@@ -12,10 +12,15 @@ enum {
     RECEIPT_LIMIT = 4 * 1024 * 1024
 };
 
+/* Sorted, so that a receipt does not depend on the steps by which its prefix grew. */
 static json_t *array_of(const struct strlist *list)
 {
-    json_t *array = json_array();
+    struct strlist sorted = { 0 };
     LIST_EACH (item, list)
+        strlist_push(&sorted, *item);
+    strlist_sort(&sorted);
+    json_t *array = json_array();
+    LIST_EACH (item, &sorted)
         json_array_append_new(array, json_string(quote_printable(*item)));
     return array;
 }

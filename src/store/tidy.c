@@ -180,9 +180,9 @@ static int meet_needs(const char *root, const struct needs *needs, struct error 
     return pairs_update(root, err);
 }
 
-int tidy_root(const char *root, struct error *err)
+/* Without locks we may have undone another's work on a newer state, so we look again. */
+static int converge(const char *root, struct error *err)
 {
-    /* Without locks we may have undone another's work on a newer state, so we look again. */
     for (const char *met = NULL;;) {
         struct needs needs;
         if (find_needs(root, &needs, err) < 0)
@@ -193,4 +193,16 @@ int tidy_root(const char *root, struct error *err)
             return -1;
         met = needs.summary;
     }
+}
+
+int tidy_root(const char *root, struct error *err)
+{
+    /* Without locks, another process may also remove a folder that we are filling. */
+    enum {
+        TRIES = 5
+    };
+    for (int tries = 1; converge(root, err) < 0; tries++)
+        if (tries == TRIES)
+            return -1;
+    return doubt_check(path_join(root, ROOT_VERSIONS), err);
 }

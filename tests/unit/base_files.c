@@ -102,7 +102,7 @@ static void replacing_keeps_the_mode_and_takes_over_a_dead_draft(void **state)
 {
     (void)state;
     given_file("file", "old", 0600);
-    given_file(".file.draft", "left by a killed writer", 0644);
+    given_file(".file.draft-1", "left by a killed writer", 0644);
     assert_int_equal(file_replace("file", "new", &err), 0);
     struct file_content content;
     assert_int_equal(file_read("file", LIMIT, &content, &err), 0);
