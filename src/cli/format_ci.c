@@ -7,43 +7,55 @@
 
 #include <fcntl.h>
 
-static bool is_written(const struct rendering *rendering, enum variable variable)
+/* NULL for a value that no quoting brings through all the common readers. */
+static const char *dotenv_word(const char *value)
 {
-    if (!rendering->is_shown[variable])
-        return false;
-    if (rendering->env.value[variable])
-        return true;
-    if (rendering->context->inherited.value[variable]) {
-        struct error fault;
-        error_set(&fault, "%s is left over from another selection, and this format cannot unset it",
-                  variables[variable].name);
-        output_warning(&fault);
-    }
-    return false;
+    if (quote_is_plain(str_replace(value, "=", "-")) || !*value)
+        return value;
+    /* Readers differ on escapes, and some expand ${NAME} even between single quotes. */
+    if (strpbrk(value, "\\\r\n") || strstr(value, "${"))
+        return NULL;
+    if (!strchr(value, '\''))
+        return str_concat("'", value, "'");
+    return strpbrk(value, "\"$`") ? NULL : str_concat("\"", value, "\"");
 }
 
 int format_dotenv(const struct rendering *rendering, struct error *err)
 {
     struct text lines = { 0 };
     EACH_VARIABLE (variable) {
-        /* The file is read in some other environment, of which these two say nothing. */
-        if (variable == VAR_UNDO || variable == VAR_PIN || !is_written(rendering, variable))
-            continue;
         const char *name = variables[variable].name;
         const char *value = rendering->env.value[variable];
-        /* Readers agree on single quotes, and on no escape within them. */
-        if (strpbrk(value, "'\\\r\n") || strstr(value, "${")) {
+        /* The file is read in some other environment, of which these two say nothing. */
+        if (variable == VAR_UNDO || variable == VAR_PIN || !rendering->is_shown[variable] || !value)
+            continue;
+        const char *word = dotenv_word(value);
+        if (!word) {
             error_set(err,
-                      "the value of %s has a quote, a backslash, a line break or `${`, which "
-                      "dotenv readers do not agree on",
+                      "%s has a backslash, a line break, `${` or a mix of quotes, which "
+                      "dotenv readers would change",
                       name);
             return error_hint(err, "use --format sh or --format json");
         }
-        bool is_bare = !*value || quote_is_plain(str_replace(value, "=", "-"));
-        text_addf(&lines, is_bare ? "%s=%s\n" : "%s='%s'\n", name, value);
+        text_addf(&lines, "%s=%s\n", name, word);
     }
     output_text(text_string(&lines));
     return 0;
+}
+
+/* What has the effect of unsetting a variable that an earlier step of the job has set. */
+static const char *as_if_unset(enum variable variable)
+{
+    switch (variable) {
+    case VAR_CC:
+        return "cc";
+    case VAR_CXX:
+        return "c++";
+    case VAR_HOST_BIN: /* an empty one would put the working folder on nvcc's PATH */
+        return "/dev/null";
+    default:
+        return "";
+    }
 }
 
 static void add_github_variable(struct text *lines, const char *name, const char *value)
@@ -77,9 +89,13 @@ int format_github(const struct rendering *rendering, struct error *err)
     }
 
     struct text lines = { 0 };
-    EACH_VARIABLE (variable)
-        if (variable != VAR_PATH && is_written(rendering, variable))
-            add_github_variable(&lines, variables[variable].name, rendering->env.value[variable]);
+    EACH_VARIABLE (variable) {
+        const char *value = rendering->env.value[variable];
+        if (variable != VAR_PATH && rendering->is_shown[variable] &&
+            (value || rendering->context->inherited.value[variable]))
+            add_github_variable(&lines, variables[variable].name,
+                                value ? value : as_if_unset(variable));
+    }
 
     /* The runner puts each line ahead of the one before. */
     struct text folders = { 0 };

@@ -2,12 +2,14 @@
 #include "base/quote.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/sharing.h"
 #include "ops/modules.h"
 
 static int run(const struct invocation *call, struct error *err)
 {
     const char *folder = path_absolute(call->arguments.items[0]);
     struct strlist names;
+    sharing_follow(folder);
     if (modules_write(&call->context, folder, &output_reporter, &names, err) < 0)
         return -1;
     LIST_EACH (name, &names)
@@ -23,9 +25,9 @@ const struct command command_modulefiles = {
     .name = "modulefiles",
     .usage = "DIR",
     .summary = "Write modules for Lmod and Environment Modules",
-    .description = "Writes a module for each installed toolkit, and one for each pair of a "
-                   "toolkit and an add-on. Loading one gives the same build as a pin. Modules "
-                   "that it wrote earlier for what has since been removed are deleted.",
+    .description = "Writes a module for each installed toolkit and add-on, and prints the names "
+                   "that load each. They give the same build as a pin; only the `-libs` ones set "
+                   "LD_LIBRARY_PATH. Its modules for what has since been removed are deleted.",
     .example = "cudaenv modulefiles ~/modulefiles",
     .least = 1,
     .most = 1,

@@ -1,9 +1,17 @@
-/* The environment plan as Tcl modulefiles, which Lmod and Environment Modules both read. */
+/*
+ * A folder of modules for what is installed.
+ *
+ * Toolkits are at the top. Loading one brings the modules that extend it into view, so an add-on
+ * always fits the toolkit, and Lmod replaces both on a swap.
+ */
 #pragma once
 
 #include "base/report.h"
 #include "select/context.h"
 
-/* Gives the modules' names. Files in the folder that cudaenv did not write are never touched. */
+/*
+ * Gives, for each module, the names that load it. Files in the folder that cudaenv did not write
+ * are never touched.
+ */
 int modules_write(const struct context *context, const char *folder,
                   const struct reporter *reporter, struct strlist *names, struct error *err);

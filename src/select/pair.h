@@ -8,8 +8,7 @@
 #pragma once
 
 #include "select/prefix.h"
-
-#define ROOT_PAIRS "pairs"
+#include "select/roots.h"
 
 /* In the root that holds both, or else in the user's own. */
 NEVER_NULL const char *pair_folder(const char *own_root, const struct prefix *addon,

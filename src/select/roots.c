@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/quote.h"
 #include "select/env.h"
 
 #if defined(__aarch64__)
@@ -79,11 +80,25 @@ int roots_find(struct strlist *roots, struct error *err)
     return 0;
 }
 
+const char *roots_as_named(const char *root)
+{
+    return str_equal(path_name(root), MACHINE_FOLDER) ? path_parent(root) : root;
+}
+
+int roots_explain(const char *root, struct error *err)
+{
+    if (errno != EACCES)
+        return -1;
+    return error_hint(err, "its owner can let you read it with `chmod -R go+rX %s`",
+                      quote_sh(roots_as_named(root)));
+}
+
 bool roots_hold(const struct strlist *roots, const char *path)
 {
     LIST_EACH (root, roots) {
         const char *rest = path_below(path, *root);
-        if (rest && (path_below(rest, ROOT_VERSIONS) || path_below(rest, ROOT_HOSTS)))
+        if (rest && (path_below(rest, ROOT_VERSIONS) || path_below(rest, ROOT_PAIRS) ||
+                     path_below(rest, ROOT_HOSTS)))
             return true;
     }
     return false;

@@ -7,6 +7,7 @@
 #define ROOT_VERSIONS "versions"
 #define ROOT_SHIMS "shims"
 #define ROOT_HOSTS "hosts"
+#define ROOT_PAIRS "pairs"
 #define ROOT_CACHE "cache"
 #define ROOT_GLOBAL "version"
 
@@ -23,5 +24,11 @@
  */
 int roots_find(struct strlist *roots, struct error *err);
 
-/* Whether `path` lies in a prefix or a host compiler of one of the roots. */
+/* A root as CUDAENV_ROOT and CUDAENV_SHARED name it: without this kind of machine's folder. */
+NEVER_NULL const char *roots_as_named(const char *root);
+
+/* For a failed read in a root: adds the fix if errno says that permissions were the cause. */
+int roots_explain(const char *root, struct error *err);
+
+/* Whether `path` lies in a prefix, a pair or a host compiler of one of the roots. */
 bool roots_hold(const struct strlist *roots, const char *path);

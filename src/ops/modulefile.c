@@ -1,0 +1,121 @@
+#include "ops/modulefile.h"
+
+#include "base/path.h"
+#include "select/plan.h"
+#include "select/roots.h"
+
+/*
+ * Unloading runs the same file with each command turned around, so every condition has to come
+ * out as it did on loading.
+ */
+static const char procedures[] =
+    "\n"
+    "proc value_of {name} {\n"
+    "    if {[info exists ::env($name)]} {return $::env($name)}\n"
+    "}\n"
+    "proc set_if {is_wanted name value} {\n"
+    "    if {[module-info mode remove]} {set is_wanted [string equal [value_of $name] $value]}\n"
+    "    if {$is_wanted} {pushenv $name $value}\n"
+    "}\n"
+    "proc override {name value} {\n"
+    "    set_if [string length [value_of $name]] $name $value\n"
+    "}\n"
+    "# A compiler that cudaenv chose for another toolkit is not the user's choice.\n"
+    "proc suggest {name value} {\n"
+    "    set_if [regexp {^$|/" ROOT_HOSTS "/" HOST_COMPILER_PREFIX
+    "} [value_of $name]] $name $value\n"
+    "}\n"
+    "# GCC ranks a system folder after all of CPATH, where another toolkit's headers may be.\n"
+    "proc prepend_system {name value} {\n"
+    "    foreach folder [split [value_of CPATH] :] {\n"
+    "        if {![module-info mode remove] && ![string match */" PREFIX_SEARCH
+    "/include $folder] &&\n"
+    "            [llength [glob -nocomplain -directory $folder cuda.h cudnn.h nccl.h]]} return\n"
+    "    }\n"
+    "    prepend-path $name $value\n"
+    "}\n"
+    "\n";
+
+static const char *tcl_word(const char *value)
+{
+    struct text word = { 0 };
+    text_add(&word, "\"");
+    for (; *value; value++) {
+        text_add(&word, strchr("\\\"$[]{}", *value) ? "\\" : "");
+        text_add_bytes(&word, value, 1);
+    }
+    text_add(&word, "\"");
+    return text_string(&word);
+}
+
+static const char *command_for(const struct step *step)
+{
+    if (step->variable == VAR_C_INCLUDE_PATH || step->variable == VAR_CPLUS_INCLUDE_PATH)
+        return "prepend_system";
+    /* One value in a plan, but here each add-on has to add its part. */
+    if (step->variable == VAR_RUN_PATH)
+        return "prepend-path";
+    char separator = variables[step->variable].separator;
+    if (separator)
+        return separator == ':' ? "prepend-path"
+                                : str_format("prepend-path --delim \"%c\"", separator);
+    return step->kind == STEP_SET        ? "pushenv"
+           : step->kind == STEP_OVERRIDE ? "override"
+                                         : "suggest";
+}
+
+static void add_command(struct text *file, const char *command, const char *name, const char *value)
+{
+    text_addf(file, "%s %s %s\n", command, name, tcl_word(value));
+}
+
+static bool plan_has(const struct plan *plan, const struct step *step)
+{
+    LIST_EACH (other, plan)
+        if (other->variable == step->variable && str_equal(other->value, step->value))
+            return true;
+    return false;
+}
+
+static void add_plan(struct text *file, const struct context *context, const struct module *module)
+{
+    struct plan plan = plan_make(context, &module->selection, PLAN_REAL_BIN);
+    struct plan done = { 0 };
+    if (module->parent)
+        done = plan_make(context, &module->parent->selection, PLAN_REAL_BIN);
+
+    /* Backwards, since each prepend goes ahead of the last. */
+    for (size_t i = plan.count; i-- > 0;) {
+        const struct step *step = &plan.items[i];
+        if (!plan_has(&done, step))
+            add_command(file, command_for(step), variables[step->variable].name, step->value);
+    }
+}
+
+/* So that shims, `exec` and the hook agree with the module, for a user who has them. */
+static void add_selection(struct text *file, const struct module *module)
+{
+    add_command(file, module->parent ? "append-path --delim \" \"" : "pushenv",
+                variables[VAR_VERSION].name, module->word);
+    struct strlist roots = { 0 };
+    EACH_PRODUCT (product)
+        if (module->selection.prefix[product].path)
+            strlist_push_unique(&roots, roots_as_named(module->selection.prefix[product].root));
+    LIST_EACH (root, &roots)
+        add_command(file, "append-path", "CUDAENV_SHARED", *root);
+}
+
+const char *modulefile_text(const struct context *context, const struct module *module)
+{
+    struct text file = { 0 };
+    text_addf(&file, "%smodule-whatis %s\nconflict %s\n", MODULEFILE_HEADER,
+              tcl_word(module->title), path_parent(module->name));
+    if (module->parent)
+        text_addf(&file, "prereq %s\n", tcl_word(module->parent->name));
+    text_add(&file, procedures);
+    add_selection(&file, module);
+    add_plan(&file, context, module);
+    if (module->children)
+        add_command(&file, "prepend-path", "MODULEPATH", module->children);
+    return text_string(&file);
+}

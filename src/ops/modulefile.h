@@ -1,0 +1,18 @@
+/* A selection's plan as a Tcl modulefile, which Lmod and Environment Modules both read. */
+#pragma once
+
+#include "select/selection.h"
+
+/* How every file of ours begins. */
+#define MODULEFILE_HEADER "#%Module1.0\n# Written by `cudaenv modulefiles`, which replaces it.\n"
+
+struct module {
+    const char *name; /* "cuda/12.4.1" */
+    const char *title;
+    const char *word; /* what it adds to its parent's words */
+    struct selection selection;
+    const struct module *parent; /* has to be loaded first; NULL for a toolkit */
+    const char *children;        /* the folder of modules that it brings into view, or NULL */
+};
+
+NEVER_NULL const char *modulefile_text(const struct context *context, const struct module *module);
