@@ -54,7 +54,7 @@ def hard_cases(bench: Workbench, build: str) -> list[Case]:
 
 def cases(bench: Workbench, takes_part: Callable[[Manager], object]) -> list[Case]:
     usual = [Case(manager) for manager in managers.everyone(bench) if takes_part(manager)]
-    return usual + [case for build in bench.supplies.builds for case in hard_cases(bench, build)]
+    return usual + hard_cases(bench, bench.supplies.best)
 
 
 def time_added(bench: Workbench, results: Results, work: str,
@@ -98,10 +98,11 @@ def time_hooks(case: Case, results: Results) -> None:
 
     if not (has_selected("idle-selected", "a") and has_selected("prompt-selected", "b")):
         raise Failure(f"the hook of {manager.name} does not select the pinned tool")
-    kinds = {IDLE: "idle", CD: "cd", CD_AND_PROMPT: "cd-and-prompt"}
-    # direnv switches only at the prompt.
-    if not has_selected("cd-selected", "b"):
-        del kinds[CD]
+    kinds = {IDLE: "idle"}
+    if not case.label:
+        # direnv switches only at the prompt.
+        kinds |= {CD: "cd"} if has_selected("cd-selected", "b") else {}
+        kinds |= {CD_AND_PROMPT: "cd-and-prompt"}
     for work, kind in kinds.items():
         results.add(work + case.label, manager.name, statistics.median(map(int, said[kind])) / 1e6)
 

@@ -45,13 +45,9 @@ class Job:
         return f"Install {self.words[0]}, {self.words[-1]} profile, {self.size / 1e6:,.0f} MB"
 
 
-def first_build(bench: Workbench) -> str:
-    return next(iter(bench.supplies.builds))
-
-
 def find_job(bench: Workbench, release: str, profile: str) -> Job:
     """From the mirror that has the most of it."""
-    home = cudaenv_home(bench, first_build(bench))
+    home = cudaenv_home(bench, bench.supplies.best)
     words = [release, "--profile", profile]
     jobs = []
     for mirror in bench.options.mirrors:
@@ -147,10 +143,10 @@ def releases_of(mirror: Path, product: str) -> list[str]:
 
 def life_of(bench: Workbench, results: Results, job: Job) -> None:
     """Times a toolkit from its install to its removal."""
-    release, who = job.words[0], ours(first_build(bench))
+    release, who = job.words[0], ours(bench.supplies.best)
     with bench.serve(job.mirror) as server:
         settle([job.mirror / path for path in job.paths])
-        home, _, seconds, peak = by_cudaenv(bench, server, job, first_build(bench))
+        home, _, seconds, peak = by_cudaenv(bench, server, job, bench.supplies.best)
         results.add(job.title, who, seconds, peak)
         home.write(".cuda-version", release)
         for command in ("install", "verify", "doctor", f"uninstall {release}"):
@@ -160,7 +156,7 @@ def life_of(bench: Workbench, results: Results, job: Job) -> None:
 
 def time_cudnn(bench: Workbench, results: Results, mirror: Path, cudnn: str) -> None:
     """Beside the smallest toolkit, which is installed first."""
-    release, build = bench.options.release, first_build(bench)
+    release, build = bench.options.release, bench.supplies.best
     with bench.serve(mirror) as server:
         home, *_ = by_cudaenv(bench, server, Job(mirror, [release, "--profile", "compiler"], {}), build)
         [archive] = mirror.glob(f"cudnn/redist/cudnn/{PLATFORM}/*-{cudnn}*_cuda{release.split('.')[0]}-*")

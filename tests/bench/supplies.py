@@ -23,6 +23,10 @@ class Supplies:
     nothing: Path  # a static program that only exits
     decoder: Path  # decode.c, with the first build's liblzma
 
+    @property
+    def best(self) -> str:
+        return next(iter(self.builds))
+
 
 def output(*command: object, cwd: Path = PROJECT, env: dict[str, str] | None = None) -> str:
     words = [str(word) for word in command]
