@@ -151,7 +151,7 @@ static int run(const struct invocation *call, struct error *err)
 
     struct install_request request;
     struct tasks tasks;
-    if (read_request(call, &request, err) < 0 ||
+    if (read_request(call, &request, err) < 0 || context_check_root(&call->context, err) < 0 ||
         install_prepare(&call->context, &request, &tasks, err) < 0)
         return -1;
     if (option_given(call, "dry-run")) {

@@ -59,13 +59,15 @@ static const char *apply_steps(const struct plan *plan, const char *value, struc
     if (list.count == 0)
         return value;
 
+    size_t anchored = 0;
     for (size_t i = 0; i < old.count; i++) {
-        size_t tail = old.count - i - 1;
-        if (is_set_aside(edit, &list, old.items[i]))
-            LIST_PUSH(&edit->removed, (struct removal){ old.items[i], tail,
-                                                        tail ? str_hash(old.items[i + 1]) : 0 });
-        else
-            strlist_push(&list, old.items[i]);
+        if (is_set_aside(edit, &list, old.items[i])) {
+            LIST_PUSH(&edit->removed, (struct removal){ .element = old.items[i], .index = i });
+            continue;
+        }
+        strlist_push(&list, old.items[i]);
+        for (; anchored < edit->removed.count; anchored++)
+            edit->removed.items[anchored].anchor = str_hash(old.items[i]);
     }
     return variable_join(edit->variable, &list);
 }

@@ -32,3 +32,12 @@ const char *context_nearest(const struct context *context, const char *name,
     }
     return NULL;
 }
+
+int context_check_root(const struct context *context, struct error *err)
+{
+    const char *unsafe = strpbrk(context->root, "$`\"\\");
+    if (!unsafe)
+        return 0;
+    error_set(err, "nvcc cannot work in %s, since its path has a %c", context->root, *unsafe);
+    return error_hint(err, "set CUDAENV_ROOT to a folder with a plainer path");
+}

@@ -17,3 +17,6 @@ int context_load(struct context *context, struct error *err);
 /* The first FOLDER/NAME that `counts`, from the working folder up to "/"; or NULL. */
 const char *context_nearest(const struct context *context, const char *name,
                             bool (*counts)(const char *path));
+
+/* Fails for a root that a toolkit cannot work in: nvcc hands its own paths to a shell. */
+int context_check_root(const struct context *context, struct error *err);

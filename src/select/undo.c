@@ -4,7 +4,7 @@
 
 /*
  *   record:  EDIT;EDIT;...
- *   edit:    NAME,FLAGS,SCOPE,RESULT,+ADDED,...,-TAIL:ANCHOR:REMOVED,...
+ *   edit:    NAME,FLAGS,SCOPE,RESULT,+ADDED,...,-INDEX:ANCHOR:REMOVED,...
  *
  * Numbers are hexadecimal and elements are percent-encoded.
  */
@@ -37,7 +37,7 @@ static bool parse_element(const char *field, struct edit *edit)
 
     struct removal removal = { 0 };
     if (sign == '-') {
-        removal.tail = take_number(&field);
+        removal.index = take_number(&field);
         removal.anchor = take_number(&field);
     }
     removal.element = unquote_percent(field);
@@ -99,7 +99,7 @@ void undo_add(struct text *record, const struct edit *edit)
         text_add(record, quote_percent(*element));
     }
     LIST_EACH (removal, &edit->removed) {
-        add_number(record, ",-", (uint32_t)removal->tail);
+        add_number(record, ",-", (uint32_t)removal->index);
         add_number(record, ":", removal->anchor);
         text_add(record, ":");
         text_add(record, quote_percent(removal->element));
@@ -107,11 +107,14 @@ void undo_add(struct text *record, const struct edit *edit)
     text_add(record, ";");
 }
 
-/* Its old place in an unchanged list; else before its old neighbour; else as far from the end. */
-static size_t place_for(const struct strlist *list, const struct removal *removal)
+/*
+ * The old list begins where our elements stood, whatever has been put before or after it. When
+ * its inside has changed too, the old neighbour is the better guide.
+ */
+static size_t place_for(const struct strlist *list, size_t start, const struct removal *removal)
 {
-    size_t place = removal->tail < list->count ? list->count - removal->tail : 0;
-    if (place == list->count || str_hash(list->items[place]) == removal->anchor)
+    size_t place = removal->index < list->count - start ? start + removal->index : list->count;
+    if (!removal->anchor || (place < list->count && str_hash(list->items[place]) == removal->anchor))
         return place;
     for (size_t i = 0; i < list->count; i++)
         if (str_hash(list->items[i]) == removal->anchor)
@@ -122,19 +125,18 @@ static size_t place_for(const struct strlist *list, const struct removal *remova
 const char *undo_edit(const struct edit *edit, const char *value)
 {
     struct strlist list = variable_split(edit->variable, value);
-    size_t before = list.count;
+    size_t start = SIZE_MAX;
     LIST_EACH (element, &edit->added) {
         size_t index = strlist_find(&list, *element);
-        if (index < list.count)
+        if (index < list.count) {
             strlist_remove(&list, index);
+            start = index < start ? index : start;
+        }
     }
-    if (list.count == before)
+    if (start == SIZE_MAX)
         return value;
 
-    /* Last first, so that each one's neighbour is already back. */
-    for (size_t i = edit->removed.count; i-- > 0;) {
-        const struct removal *removal = &edit->removed.items[i];
-        strlist_insert(&list, place_for(&list, removal), removal->element);
-    }
+    LIST_EACH (removal, &edit->removed)
+        strlist_insert(&list, place_for(&list, start, removal), removal->element);
     return list.count || edit->was_set ? variable_join(edit->variable, &list) : NULL;
 }

@@ -10,8 +10,8 @@
 
 struct removal {
     const char *element;
-    size_t tail;     /* how many elements followed it */
-    uint32_t anchor; /* the str_hash of the next one */
+    size_t index;    /* in the old list */
+    uint32_t anchor; /* the str_hash of the next element that stayed; 0 when none did */
 };
 
 struct edit {
