@@ -338,7 +338,7 @@ fails_with() {
 
     HTTPS_PROXY=http://me:wrong-secret@$proxy fails_with "proxy wants a login"
     refute_contains "$stderr" secret
-    HTTPS_PROXY=http://me:secret@$proxy:x fails_with
+    HTTPS_PROXY=htp://me:secret@$proxy fails_with
     refute_contains "$stderr" secret
     : >"$log"
     HTTPS_PROXY=http://me:secret@$proxy installs
