@@ -214,11 +214,6 @@ static void report_met(const struct task *task, const struct reporter *reporter)
 int install_run(const struct context *context, const struct install_request *request,
                 struct tasks *tasks, struct error *err)
 {
-    /* A root that cannot be written is no fault while there is nothing to do. */
-    struct error ignored;
-    if (file_exists(context->root))
-        (void)stage_recover(context->root, &ignored);
-
     int built = build(context, request, tasks, err);
     if (built < 0 && err->kind == ERROR_MISMATCH && manifests_changed(context, request, tasks))
         built = build(context, request, tasks, err);

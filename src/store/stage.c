@@ -314,6 +314,6 @@ int stage_recover(const char *root, struct error *err)
 void stage_heal(const char *root)
 {
     struct error ignored;
-    if (folder_names(path_join(root, STAGING)).count > 0)
+    if (file_exists(root))
         (void)stage_recover(root, &ignored);
 }

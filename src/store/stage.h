@@ -41,7 +41,7 @@ void stage_close(struct stage *stage);
 int stage_recover(const char *root, struct error *err);
 
 /*
- * Recovers if anything was left, as far as it can. Call it before looking at what is installed:
- * a prefix whose swap was cut comes back.
+ * Recovers as far as it can, if there is a root. Call it before looking at what is installed: a
+ * prefix whose swap was cut comes back.
  */
 void stage_heal(const char *root);
