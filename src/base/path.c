@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include "base/doubt.h"
 #include "base/file.h"
 
 #include <limits.h>
@@ -98,7 +99,10 @@ const char *path_absolute(const char *path)
 const char *path_real(const char *path)
 {
     char buffer[PATH_MAX];
-    return realpath(path, buffer) ? str_copy(buffer) : NULL;
+    if (realpath(path, buffer))
+        return str_copy(buffer);
+    doubt_note(path);
+    return NULL;
 }
 
 const char *path_of_program(void)

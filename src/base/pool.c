@@ -48,7 +48,7 @@ void *pool_alloc(size_t size)
 
     char *memory = NULL;
     pthread_mutex_lock(&mutex);
-    if (size >= BLOCK_SIZE / 4) {
+    if (size > BLOCK_SIZE / 4) {
         memory = add_block(size);
     } else {
         size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);

@@ -48,6 +48,7 @@ struct command {
     const char *choices; /* the only arguments allowed, with spaces between them; NULL for any */
     enum completion completion;
     bool takes_tail;
+    bool is_evaluated;  /* by a shell, which loses the exit code: wrong usage prints `false` */
     bool needs_no_root; /* runs with no context, so also where HOME is not set */
     bool changes_disk;  /* Ctrl-C then sets the flag of base/interrupt.h */
     /* Returns the exit code, or -1 with `err` filled in. */

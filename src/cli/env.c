@@ -117,6 +117,7 @@ const struct command command_env = {
                    .help = "The language, `sh` by default",
                    .choices = "sh fish json dotenv github cmake" } },
     .most = MANY,
+    .is_evaluated = true,
     .completion = COMPLETE_INSTALLED,
     .run = run,
 };

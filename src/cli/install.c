@@ -3,10 +3,8 @@
 #include "base/quote.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "host/platform.h"
 #include "ops/framework.h"
 #include "ops/resolve.h"
-#include "select/roots.h"
 
 enum {
     MOST_JOBS = 1024
@@ -15,9 +13,7 @@ enum {
 static int list_product(const struct context *context, enum product product, const char *value,
                         const struct version *toolkit, struct error *err)
 {
-    struct resolver resolver = { .cache = path_join(context->root, ROOT_CACHE),
-                                 .platform = platform_of_host(),
-                                 .reporter = &output_reporter };
+    struct resolver resolver = resolver_of(context->root, &output_reporter);
     struct strlist releases = { 0 };
     if (resolve_list(&resolver, product, toolkit, &releases, err) < 0)
         return -1;
@@ -144,6 +140,28 @@ static void suggest_selecting(const struct invocation *call, const struct tasks 
     }
 }
 
+/* An installed toolkit is not enlarged unasked, but nobody should take it for a whole one. */
+static void suggest_completing(const struct install_request *request, const struct tasks *tasks)
+{
+    const struct task *first = tasks->items;
+    if (!first || !first->is_met || first->prefix.product != PRODUCT_CUDA ||
+        request->components.profile || request->choice.words.value[WORD_PROFILE])
+        return;
+
+    struct strlist usual = { 0 };
+    struct error ignored;
+    size_t lacking = 0;
+    (void)profile_choose(&first->receipt.offered, &first->prefix.release,
+                         &(struct component_request){ 0 }, &usual, &ignored);
+    LIST_EACH (name, &usual)
+        lacking += !receipt_component(&first->receipt, *name);
+    if (lacking)
+        output_note(
+            "It lacks %zu of the default components; `cudaenv install %s --profile default` "
+            "adds them",
+            lacking, first->prefix.name);
+}
+
 static int run(const struct invocation *call, struct error *err)
 {
     if (option_given(call, "list"))
@@ -161,6 +179,7 @@ static int run(const struct invocation *call, struct error *err)
     }
     if (install_run(&call->context, &request, &tasks, err) < 0)
         return -1;
+    suggest_completing(&request, &tasks);
     suggest_selecting(call, &tasks);
     return 0;
 }

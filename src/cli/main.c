@@ -25,8 +25,11 @@ static int run(const struct command *command, const struct strlist *line, struct
     }
     struct invocation call;
     if (command_parse(command, line, &call, err) < 0 ||
-        (!command->needs_no_root && context_load(&call.context, err) < 0))
+        (!command->needs_no_root && context_load(&call.context, err) < 0)) {
+        if (command->is_evaluated)
+            output_line("false");
         return -1;
+    }
     if (command->changes_disk)
         interrupt_catch();
     return command->run(&call, err);

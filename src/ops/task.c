@@ -1,7 +1,6 @@
 #include "ops/task.h"
 
 #include "base/path.h"
-#include "host/platform.h"
 #include "ops/resolve.h"
 #include "select/roots.h"
 
@@ -129,9 +128,7 @@ static int begin_inquiry(const struct context *context, const struct install_req
                          struct inquiry *out, struct error *err)
 {
     *out = (struct inquiry){ .context = context, .request = request };
-    out->resolver = (struct resolver){ .cache = path_join(context->root, ROOT_CACHE),
-                                       .platform = platform_of_host(),
-                                       .reporter = request->reporter };
+    out->resolver = resolver_of(context->root, request->reporter);
     return lockfile_load(&request->choice, &out->lock, err);
 }
 

@@ -35,7 +35,6 @@ static bool is_set_aside(const struct edit *edit, const struct strlist *list, co
     case VAR_XLA_FLAGS:
         return str_starts(element, PLAN_XLA_FLAG);
     case VAR_NVCC_APPEND_FLAGS:
-    case VAR_CMAKE_LINK_EXCLUDE:
     case VAR_PATH: /* the shims are ahead; a virtualenv would save a PATH that lacked the rest */
         return false;
     default:
@@ -106,8 +105,7 @@ static bool is_ours(enum variable variable, const char *element, const struct st
         return false;
     if (variable == VAR_NVCC_APPEND_FLAGS)
         return str_starts(element, PLAN_RPATH_FLAG);
-    if (variable == VAR_CMAKE_PREFIX_PATH || variable == VAR_CMAKE_LINK_EXCLUDE ||
-        !variables[variable].separator)
+    if (variable == VAR_CMAKE_PREFIX_PATH || !variables[variable].separator)
         return true;
     return str_ends(path, "/" PREFIX_SEARCH) || str_ends(path_parent(path), "/" PREFIX_SEARCH);
 }

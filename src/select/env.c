@@ -37,7 +37,6 @@ const struct variable_info variables[VAR_COUNT] = {
     [VAR_RUN_PATH] = { .name = "CUDAENV_RUN_PATH" },
     [VAR_COMPILER_PATH] = { "COMPILER_PATH", ':' },
     [VAR_NVCC_APPEND_FLAGS] = { "NVCC_APPEND_FLAGS", ' ' },
-    [VAR_CMAKE_LINK_EXCLUDE] = { "CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES_EXCLUDE", ';' },
     [VAR_LD_LIBRARY_PATH] = { "LD_LIBRARY_PATH", ':' },
     [VAR_XLA_FLAGS] = { "XLA_FLAGS", ' ' },
     [VAR_PIN] = { .name = "CUDAENV_PIN" },

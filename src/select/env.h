@@ -41,7 +41,6 @@ enum variable {
     VAR_RUN_PATH,
     VAR_COMPILER_PATH,
     VAR_NVCC_APPEND_FLAGS,
-    VAR_CMAKE_LINK_EXCLUDE,
     VAR_LD_LIBRARY_PATH,
     VAR_XLA_FLAGS,
     VAR_PIN,
@@ -57,7 +56,7 @@ enum variable {
 
 struct variable_info {
     const char *name;
-    char separator; /* ':' or ';' for a list of folders, ' ' for flags, 0 for one value */
+    char separator; /* ':' for a list of folders, ' ' for flags, 0 for one value */
 };
 
 extern const struct variable_info variables[VAR_COUNT];

@@ -5,21 +5,37 @@
 #include "base/suggest.h"
 #include "select/foreign.h"
 #include "select/lockfile.h"
+#include "select/origin.h"
 #include "select/roots.h"
 
-/* A suggestion is for a typing slip, so a well-formed version gets none. */
-static int missing_name(const struct context *context, const char *name, struct error *err)
+enum {
+    OLDEST_MAJOR = 7,
+    NEWEST_LIKELY_MAJOR = 19
+};
+
+/* 12.5 for 12.4 may well be meant, so only what can be no release counts as a typing slip. */
+static bool could_be_release(const char *word)
+{
+    unsigned major = version_of(word).part[0];
+    return major >= OLDEST_MAJOR && major <= NEWEST_LIKELY_MAJOR;
+}
+
+static int mistyped(const struct context *context, const char *word, struct error *err)
 {
     struct prefixes all = prefix_list(&context->roots);
     struct strlist names = { 0 };
     strlist_push(&names, WORD_SYSTEM);
-    LIST_EACH (prefix, &all)
-        strlist_push(&names, prefix->name);
-
-    const char *meant = suggest(name, &names);
+    LIST_EACH (prefix, &all) {
+        if (prefix->product == PRODUCT_CUDA) {
+            strlist_push(&names, prefix->name);
+            strlist_push(&names, version_series(&prefix->release));
+        }
+    }
+    const char *meant = suggest(word, &names);
     if (meant)
         return error_hint(err, "did you mean `%s`?", meant);
-    return error_hint(err, "name a version such as `12.4`, or run `cudaenv link FOLDER %s`", name);
+    return error_hint(err, "name a version such as `12.4`, or a toolkit that `cudaenv link` has "
+                           "named; `cudaenv versions` lists yours");
 }
 
 /* Adds who asked for what is missing, and how to get it. */
@@ -33,9 +49,9 @@ static int missing(const struct context *context, const struct choice *choice, s
     const char *toolkit = choice->words.value[PRODUCT_CUDA];
     struct prefix found;
     struct error absent;
-    if (version_of(toolkit).count == 0 &&
+    if (!could_be_release(toolkit) &&
         prefix_find(&context->roots, PRODUCT_CUDA, toolkit, NULL, &found, &absent) < 0)
-        return missing_name(context, toolkit, err);
+        return mistyped(context, toolkit, err);
 
     struct words own;
     if (choice->file && choice_read(choice->file, &own, &absent) == 0 &&
@@ -88,7 +104,7 @@ int selection_resolve(const struct context *context, const struct choice *choice
             product == PRODUCT_CUDA ? NULL : &out->prefix[PRODUCT_CUDA].release;
         if (prefix_find(&context->roots, product, words.value[product], toolkit, prefix, err) < 0)
             return missing(context, choice, err);
-        if (lockfile_check_prefix(&lock, prefix, err) < 0)
+        if (origin_check(prefix, err) < 0 || lockfile_check_prefix(&lock, prefix, err) < 0)
             return -1;
     }
     return find_host(context, out, err) < 0 ? missing(context, choice, err) : 0;
@@ -116,12 +132,6 @@ static int missing_tool(const struct context *context, const struct selection *s
                         const char *tool, struct error *err)
 {
     const struct prefix *toolkit = &selection->prefix[PRODUCT_CUDA];
-    if (toolkit->origin && !file_is_folder(toolkit->origin)) {
-        error_as(err, ERROR_MISSING, "%s is linked to %s, which is gone", prefix_title(toolkit),
-                 path_pretty(toolkit->origin));
-        return error_hint(err, "run `cudaenv uninstall %s`, then link or install it again",
-                          toolkit->name);
-    }
     if (toolkit->path)
         error_as(err, ERROR_MISSING, "%s has no `%s` (%s)", prefix_title(toolkit), tool,
                  choice_origin(&selection->choice));

@@ -147,6 +147,11 @@ static int bad_value(size_t key, const char *word, struct error *err)
 {
     if (key == PRODUCT_CUDA) {
         error_set(err, "%s is not a CUDA version or the name of a linked toolkit", shown(word));
+        const char *digits = word + strcspn(word, STR_DIGITS);
+        struct strlist numbers = str_fields(digits, ".,-_\"'");
+        const char *meant = strlist_join(&numbers, ".");
+        if (numbers.count > 1 && read_release(meant))
+            return error_hint(err, "did you mean `%s`?", meant);
         return error_hint(err, "write a version alone, such as `12.4`");
     }
     const char *name = word_key_name(key);

@@ -172,7 +172,7 @@ in_each_shell() {
     add_to_rc fish 'function mine --on-event fish_prompt; echo "status $status" >>~/log; end'
     for shell in bash zsh fish; do
         : >~/log
-        in_shell $shell 'cd old' 'sh -c "exit 7"'
+        in_shell $shell 'cd old' 'sh -c "exit 7"' true
         assert_contains "$(cat ~/log)" "status 7"
         [[ $shell != zsh ]] || assert_contains "$(cat ~/log)" moved
     done

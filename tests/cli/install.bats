@@ -288,8 +288,8 @@ for platform in mirror.PLATFORMS:
 }
 
 @test "a terminal gets a progress line and colour, and a pipe gets neither" {
-    start_server
-    TERM=xterm run script -qec 'cudaenv install 12.4' /dev/null
+    start_server "$MIRROR" "$SUPPORT/slow.py"
+    TERM=xterm run script -qec 'cudaenv install 12.4 --profile compiler' /dev/null
     assert_contains "$output" $'\r[' " of "
     TERM=xterm try cudaenv install 12.1
     refute_contains "$stderr" $'\r' $'\e'
