@@ -7,7 +7,7 @@ import managers
 from figures import Results
 from workbench import Failure, Home, Server, Workbench
 
-# These must ask no server and list no folder of a toolkit.
+# These must ask no server and list no folder of a toolkit but `bin`, which has the shims' names.
 LIGHT = ["install", "versions", "version", "which nvcc", "complete -- local 12"]
 OTHERS = ["install --list", "prefix", "env", "exec -- true", "local 12.4", "global 12.4",
           "init bash", "rehash", "doctor", "verify", "lock", "modulefiles modules", "cache", "help"]
@@ -21,7 +21,7 @@ def check_is_light(home: Home, server: Server, command: str) -> None:
              cwd=FOLDER)
     if server.requests() != requests:
         raise Failure(f"`cudaenv {command}` asked the server")
-    if listed := re.search(r"/versions/[^>]+", trace.read_text()):
+    if listed := re.search(r"/versions/[^>]+(?<!/bin)(?=>)", trace.read_text()):
         raise Failure(f"`cudaenv {command}` listed {listed[0]}")
 
 

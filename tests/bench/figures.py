@@ -22,7 +22,7 @@ class Figure:
     work: str
     who: str
     seconds: list[float] = field(default_factory=list)  # one for each round
-    peak: int = 0  # bytes resident in the largest process
+    peak: int = 0  # resident bytes
     note: str = ""
 
     @property

@@ -77,7 +77,7 @@ def by_cudaenv(bench: Workbench, server: Server, job: Job, build: str) -> Outcom
     home = cudaenv_home(bench, build)
     home.env["CUDAENV_MIRROR"] = server.url
     tree = root_of(home) / "versions" / job.words[0]
-    return home, tree, *home.time_once("cudaenv", "install", *job.words)
+    return home, tree, *home.time_install(*job.words)
 
 
 def by_curl(bench: Workbench, server: Server, job: Job) -> Outcome:
@@ -163,7 +163,7 @@ def time_cudnn(bench: Workbench, results: Results, mirror: Path, cudnn: str) -> 
         settle([archive])
         home.write(".cuda-version", f"{release} profile=compiler cudnn={cudnn}")
         results.add(f"Install cuDNN {cudnn}, {archive.stat().st_size / 1e6:,.0f} MB", ours(build),
-                    *home.time_once("cudaenv", "install"))
+                    *home.time_install())
 
 
 def others(bench: Workbench, results: Results) -> None:

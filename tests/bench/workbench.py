@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import socket
 import subprocess
@@ -79,6 +80,21 @@ class Home:
             started = time.perf_counter()
             self.run("/usr/bin/time", "-f", "%M", "-o", usage.name, *command, cwd=cwd)
             return time.perf_counter() - started, int(usage.read()) * 1024
+
+    def time_install(self, *words: str) -> tuple[float, int]:
+        """Seconds, and the peak bytes of cudaenv alone: the test kernel's compiler is no part."""
+        peak, started = 0, time.perf_counter()
+        with (self.path / "log").open("w") as log, subprocess.Popen(
+                ["cudaenv", "install", *words], cwd=self.path, env=self.env,
+                stdin=subprocess.DEVNULL, stdout=log, stderr=log) as install:
+            while install.poll() is None:
+                status = Path(f"/proc/{install.pid}/status").read_text()
+                peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+                time.sleep(0.02)
+        seconds = time.perf_counter() - started
+        if install.returncode:
+            raise Failure(f"`cudaenv install` failed:\n{(self.path / 'log').read_text()}")
+        return seconds, peak * 1024
 
     def time_often(self, commands: Sequence[str], runs: int, cwd: str | Path = ".") -> list[float]:
         """The median seconds of each command, started with no shell between."""
