@@ -16,7 +16,7 @@ scrub_environment
 common_setup() {
     enter_sandbox
     [[ -n $TEST_MIRROR ]] || skip "CUDAENV_MIRROR is not set"
-    export CUDAENV_MIRROR=$TEST_MIRROR CUDAENV_ROOT=${TEST_ROOT:-$RUN_FOLDER/root}
+    export CUDAENV_MIRROR=$TEST_MIRROR CUDAENV_ROOT=${TEST_TOOLKITS:-$RUN_FOLDER/root}
     ROOT=$(machine_root "$CUDAENV_ROOT")
     mkdir -p "$TEST_CACHE"
 }

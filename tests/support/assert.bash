@@ -3,7 +3,8 @@
 
 # Runs a command, keeping $status, $output (stdout) and $stderr apart.
 try() {
-    run --separate-stderr "$@"
+    # bats takes status 127 for a mistyped test and warns, but shims exit so by design.
+    BATS_WARNING_FILE=/dev/null run --separate-stderr "$@"
 }
 
 fail() {
