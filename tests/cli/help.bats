@@ -108,7 +108,7 @@ commands() {
     for shell in bash zsh fish; do
         enable_hook $shell
         rm -f .cuda-version
-        support_python "$SUPPORT/keys.py" $shell $'cudaenv loc\t11.8.\tcudnn=8.9.\t\n'
+        support_python "$SUPPORT/keys.py" $shell $'cudaenv loca\t11.8.\tcudnn=8.9.\t\n'
         assert_equal "$(cat .cuda-version)" $'11.8.0\ncudnn=8.9.7'
     done
 }
