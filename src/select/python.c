@@ -7,7 +7,8 @@
 #include "select/words.h"
 
 enum {
-    VERSION_FILE_LIMIT = 4096
+    SETTINGS_LIMIT = 4096,
+    UV_LOCK_LIMIT = 16 * 1024 * 1024
 };
 
 static void add_if_known(struct strlist *prefixes, const char *prefix)
@@ -30,7 +31,7 @@ static const char *pyenv_prefix(const struct context *context, const char *pyenv
     const char *names = env_setting("PYENV_VERSION");
     if (!names) {
         const char *file = context_nearest(context, ".python-version", file_exists);
-        names = file_text(file ? file : path_join(pyenv, "version"), VERSION_FILE_LIMIT);
+        names = file_text(file ? file : path_join(pyenv, "version"), SETTINGS_LIMIT);
     }
     if (!names)
         return NULL;
@@ -57,46 +58,89 @@ static const char *prefix_on_path(const struct context *context)
     return str_equal(path_name(folder), "shims") ? pyenv_prefix(context, prefix) : prefix;
 }
 
+/* Debian's and Red Hat's own Python keep what pip installs below /usr/local. */
+static void add_installation(struct strlist *prefixes, const char *prefix)
+{
+    if (str_equal(prefix, "/usr"))
+        add_if_known(prefixes, "/usr/local");
+    add_if_known(prefixes, prefix);
+}
+
+/* The installation whose packages a virtualenv was made to see as well, or NULL. */
+static const char *visible_base(const char *prefix)
+{
+    const char *settings = file_text(path_join(prefix, "pyvenv.cfg"), SETTINGS_LIMIT);
+    if (!settings || !strcasestr(settings, "include-system-site-packages = true"))
+        return NULL;
+    struct strlist lines = str_fields(settings, "\r\n");
+    LIST_EACH (line, &lines)
+        if (str_starts(*line, "home = "))
+            return path_parent(str_after(*line, "home = "));
+    return NULL;
+}
+
+/* Relative to the project, unless it is absolute. */
+static const char *project_environment_name(void)
+{
+    const char *name = env_setting("UV_PROJECT_ENVIRONMENT");
+    return name ? name : ".venv";
+}
+
 struct strlist python_prefixes(const struct context *context)
 {
     struct strlist prefixes = python_active_environments();
-    bool has_active = prefixes.count > 0;
-    const char *home = env_setting("HOME");
+    const char *name = project_environment_name();
+    add_if_known(&prefixes, *name == '/' ? name : context_nearest(context, name, file_exists));
+    for (size_t i = 0, environments = prefixes.count; i < environments; i++)
+        add_installation(&prefixes, visible_base(prefixes.items[i]));
 
-    add_if_known(&prefixes, context_nearest(context, ".venv", file_exists));
+    const char *home = env_setting("HOME");
     add_if_known(&prefixes, home ? path_join(home, ".local") : NULL);
-    if (!has_active) {
-        /* Debian's own Python keeps what pip installs below /usr/local. */
-        const char *prefix = prefix_on_path(context);
-        if (str_equal(prefix, "/usr"))
-            add_if_known(&prefixes, "/usr/local");
-        add_if_known(&prefixes, prefix);
-    }
+    add_installation(&prefixes, prefix_on_path(context));
     return prefixes;
 }
 
-static struct strlist sites_among(const char *lib, const struct strlist *names)
+/* The names in `lib` that may hold packages. A conda environment's has too many to list. */
+static struct strlist site_parents(const char *prefix, const char *lib)
+{
+    const char *python = file_link_target(path_join(prefix, "bin/python3"));
+    if (!python || !str_starts(python, "python3.") || str_equal(prefix, "/usr/local") ||
+        str_ends(prefix, "/.local"))
+        return folder_names(lib);
+
+    struct strlist names = { 0 };
+    strlist_push(&names, "python3");
+    strlist_push(&names, python);
+    strlist_push(&names, str_concat(python, "t")); /* built without the GIL */
+    return names;
+}
+
+static void add_sites(struct strlist *sites, const char *prefix, const char *lib)
 {
     static const char *const kinds[] = { "site-packages", "dist-packages" };
-    struct strlist sites = { 0 };
-    LIST_EACH (name, names) {
-        for (size_t i = 0; str_starts(*name, "python3") && i < COUNT_OF(kinds); i++) {
-            const char *site = path_join(lib, *name, kinds[i]);
-            if (file_exists(site))
-                strlist_push(&sites, site);
-        }
+    struct strlist names = site_parents(prefix, lib);
+    LIST_EACH (name, &names) {
+        if (!str_starts(*name, "python3") || !file_exists(path_join(lib, *name)))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            if (file_exists(path_join(lib, *name, kinds[i])))
+                strlist_push(sites, path_join(lib, *name, kinds[i]));
     }
-    strlist_sort(&sites);
-    return sites;
 }
 
 struct strlist python_sites(const char *prefix)
 {
-    const char *lib = path_join(prefix, "lib");
-    struct strlist names = folder_names(lib);
-    return sites_among(lib, &names);
+    struct strlist sites = { 0 };
+    struct stat status;
+    const char *lib64 = path_join(prefix, "lib64");
+    add_sites(&sites, prefix, path_join(prefix, "lib"));
+    if (lstat(lib64, &status) == 0 && S_ISDIR(status.st_mode))
+        add_sites(&sites, prefix, lib64);
+    strlist_sort(&sites);
+    return sites;
 }
 
+/* Some of NVIDIA's wheels, such as the one with ptxas, bring no library. */
 static bool site_has_cuda(const char *site)
 {
     const char *wheels = path_join(site, "nvidia");
@@ -107,21 +151,37 @@ static bool site_has_cuda(const char *site)
     return file_exists(path_join(site, "torch/lib/libtorch_cuda.so"));
 }
 
+/* `cudatoolkit` has the first. The packages of CUDA 12 and later have one of the others. */
+static bool conda_has_cuda(const char *prefix)
+{
+    static const char *const signs[] = { "lib/libcudart.so", "lib/libcudart.so.11.0",
+                                         "lib/libcudart.so.12", "targets" };
+    if (!file_exists(path_join(prefix, "conda-meta")))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (file_exists(path_join(prefix, signs[i])))
+            return true;
+    return false;
+}
+
 static bool prefix_has_cuda(const char *prefix)
 {
-    const char *lib = path_join(prefix, "lib");
-    struct strlist names = folder_names(lib);
-    LIST_EACH (name, &names)
-        if ((str_starts(*name, "libcudart.so") || str_starts(*name, "libcublas.so") ||
-             str_starts(*name, "libcudnn.so")) &&
-            file_exists(path_join(prefix, "conda-meta")))
-            return true;
-
-    struct strlist sites = sites_among(lib, &names);
+    struct strlist sites = python_sites(prefix);
     LIST_EACH (site, &sites)
         if (site_has_cuda(*site))
             return true;
-    return false;
+    return conda_has_cuda(prefix);
+}
+
+/* In a fresh clone, `uv run` installs the wheels and loads them with no prompt in between. */
+static const char *uv_project_with_cuda(const struct context *context)
+{
+    const char *lock = context_nearest(context, "uv.lock", file_exists);
+    const char *name = project_environment_name();
+    if (!lock || file_exists(*name == '/' ? name : path_join(path_parent(lock), name)))
+        return NULL;
+    const char *text = file_text(lock, UV_LOCK_LIMIT);
+    return text && strstr(text, "\nname = \"nvidia-cu") ? path_parent(lock) : NULL;
 }
 
 const char *python_with_cuda(const struct context *context)
@@ -130,5 +190,5 @@ const char *python_with_cuda(const struct context *context)
     LIST_EACH (prefix, &prefixes)
         if (prefix_has_cuda(*prefix))
             return *prefix;
-    return NULL;
+    return uv_project_with_cuda(context);
 }

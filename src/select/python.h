@@ -12,5 +12,8 @@ struct strlist python_prefixes(const struct context *context);
 /* The package folders of one prefix. */
 struct strlist python_sites(const char *prefix);
 
-/* The first prefix in reach that has CUDA libraries of its own, or NULL. */
+/*
+ * The first prefix in reach that has CUDA libraries of its own, the uv project that is about to
+ * get some, or NULL. This runs before every prompt, so it lists no large folder.
+ */
 const char *python_with_cuda(const struct context *context);
