@@ -36,9 +36,9 @@ run-fuzzers: $(FUZZERS:%=run-fuzzer-%)
 
 run-fuzzer-%: $(BUILD)/fuzzers/%
 	@mkdir -p $<.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=$<- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
-		$<.corpus $(wildcard tests/fuzz/$*/)
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 \
+		-print_final_stats=1 -artifact_prefix=$<- \
+		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $<.corpus $(wildcard tests/fuzz/$*/)
 
 bench: all
 	tests/bench/run

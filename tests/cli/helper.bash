@@ -12,6 +12,10 @@ common_setup() {
     MIRROR=$RUN_FOLDER/mirror
     once "$MIRROR.made" support_python "$SUPPORT/mirror.py" "$MIRROR"
     export CUDAENV_MIRROR=$MIRROR
+    # An install would ask the system's conda for a GCC. micromamba is looked for first.
+    if [[ -n $(type -P micromamba mamba conda) ]]; then
+        fake_program micromamba 'echo "error: these tests download nothing"; exit 1'
+    fi
 }
 
 # All tests read one mirror. This switches to a copy that the test may change.

@@ -8,7 +8,7 @@ setup() {
     mkdir "$RELEASE"
     cp "$PROJECT/install.sh" "$RELEASE"
     ln -s "$TEST_BUILD"/{bin,libexec,share} "$RELEASE"
-    export PATH=$SYSTEM_PATH SHELL=/bin/bash
+    export PATH=${PATH/"$TEST_BUILD/bin:"/} SHELL=/bin/bash
 }
 
 installer() {
