@@ -73,8 +73,20 @@ static void show_search_paths(const struct plan *plan)
     output_line("string(CONCAT _cudaenv_folders %s \":$ENV{PKG_CONFIG_PATH}\")",
                 joined(plan, VAR_PKG_CONFIG_PATH, ":"));
     output_line("set(ENV{PKG_CONFIG_PATH} \"${_cudaenv_folders}\")");
-    output_line("list(APPEND CMAKE_BUILD_RPATH %s)",
-                str_replace(joined(plan, VAR_RUN_PATH, ""), ":", ";"));
+}
+
+/* In place of store/linker.c, which a build with no environment does not reach. */
+static void show_run_path(const struct rendering *rendering)
+{
+    const char *folders = rendering->env.value[VAR_RUN_PATH];
+    if (!*folders)
+        return;
+    output_line("list(APPEND CMAKE_BUILD_RPATH %s)", quoted(str_replace(folders, ":", ";")));
+    bool has_addon = false;
+    EACH_ADDON (product)
+        has_addon |= rendering->selection->prefix[product].path != NULL;
+    if (has_addon)
+        output_line("set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,--disable-new-dtags)");
 }
 
 int format_cmake(const struct rendering *rendering, struct error *err)
@@ -85,7 +97,9 @@ int format_cmake(const struct rendering *rendering, struct error *err)
     LIST_EACH (step, &rendering->plan)
         if (step->kind != STEP_OVERRIDE && step->variable != VAR_PIN)
             show_step(step);
-    if (!selection_is_system(rendering->selection))
-        show_search_paths(&rendering->plan);
+    if (selection_is_system(rendering->selection))
+        return 0;
+    show_search_paths(&rendering->plan);
+    show_run_path(rendering);
     return 0;
 }

@@ -1,0 +1,146 @@
+load helper
+
+# Stand-ins that link and load. As in NVIDIA's, cuDNN needs cuBLAS and looks only beside itself.
+setup_file() {
+    common_setup
+    export LINKING_MIRROR=$BATS_FILE_TMPDIR/mirror
+    local release
+    for release in 12.4.0 12.4.1 12.9.1; do
+        mkdir "$release"
+        echo "const char *cublas(void) { return \"$release\"; }" |
+            gcc -xc - -shared -fPIC -o "$release/libcublas.so.12" -Wl,-soname,libcublas.so.12
+    done
+    # shellcheck disable=SC2016 # the loader expands it
+    echo 'const char *cublas(void); const char *cudnn(void) { return cublas(); }' |
+        gcc -xc - -xnone -shared -fPIC -o libcudnn.so.9 12.4.0/libcublas.so.12 \
+            -Wl,-soname,libcudnn.so.9,--enable-new-dtags,-rpath,'$ORIGIN'
+    support_python - "$LINKING_MIRROR" <<'END'
+import sys
+from pathlib import Path
+from mirror import Link, publish, toolkit
+
+def library(path):
+    return {f"lib/{path.name}": path.read_bytes(), f"lib/{path.stem}": Link(path.name)}
+
+for path in Path().glob("*/libcublas.so.12"):
+    components = {**toolkit(path.parent.name), "libcublas": library(path)}
+    components["libcublas"]["lib/stubs/libcublas.so"] = path.read_bytes()
+    for platform in "linux-x86_64", "linux-sbsa":
+        publish(sys.argv[1], "cuda", path.parent.name, components, platform)
+for platform in "linux-x86_64", "linux-sbsa":
+    publish(sys.argv[1], "cudnn", "9.1.0", {"cudnn": library(Path("libcudnn.so.9"))}, platform, 12)
+END
+}
+
+setup() {
+    common_setup
+    export CUDAENV_MIRROR=$LINKING_MIRROR
+    local name
+    for name in cublas cudnn; do
+        printf '%s\n' '#include <stdio.h>' "const char *$name(void);" \
+            "int main(void) { return puts($name()) < 0; }" >"$name.c"
+    done
+    echo 'int main(void) { return 0; }' >plain.c
+}
+
+# assert_loads RELEASE: a.out starts anywhere with no environment, and calls that cuBLAS.
+assert_loads() {
+    try env -i -C / "$PWD/a.out"
+    assert_output "$1"
+}
+
+run_path() {
+    readelf -d a.out | sed -n 's/.*PATH) .*\[\(.*\)\]/\1/p'
+}
+
+@test "what gcc links with a toolkit's library starts, however the library is named" {
+    given_installed 12.4.1 12.9
+    local prefix=$ROOT/versions/12.4.1 flags
+    echo -lcublas >flags
+    for flags in -lcublas -l:libcublas.so.12 "$prefix/lib64/libcublas.so" @flags \
+        "-L$prefix/lib/stubs -lcublas" "-lcublas -Wl,-rpath,$ROOT/versions/12.9.1/lib"; do
+        rm -f a.out
+        # shellcheck disable=SC2086 # several flags
+        cudaenv exec 12.4 -- gcc cublas.c $flags
+        assert_loads 12.4.1
+    done
+}
+
+@test "a program that takes no library of the toolkit is linked as without cudaenv" {
+    given_installed 12.4.1
+    gcc plain.c -lm -o without
+    cudaenv exec 12.4 -- gcc plain.c -lm
+    cmp a.out without
+}
+
+@test "the linker is the one that GCC was told to use, and its failure is GCC's" {
+    given_installed 12.4.1
+    fake_program ld.gold 'echo "gold $1"; exit 3'
+    mkdir own
+    printf '#!/bin/sh\necho own\n' >own/ld
+    chmod +x own/ld
+    try cudaenv exec 12.4 -- gcc cublas.c -lcublas -fuse-ld=bfd -fuse-ld=gold
+    assert_output "gold -rpath"
+    assert_stderr_has "returned 3"
+    try cudaenv exec 12.4 -- gcc plain.c -Bown
+    assert_output own
+}
+
+@test "a copy of a library that the build chose is the one that is loaded" {
+    given_installed "12.4.1 cudnn=9"
+    mkdir vendored
+    echo 'const char *cudnn(void) { return "vendored"; }' |
+        gcc -xc - -shared -fPIC -o vendored/libcudnn.so.9 -Wl,-soname,libcudnn.so.9
+    try cudaenv exec 12.4 cudnn=9 -- gcc cudnn.c vendored/libcudnn.so.9 -lcublas \
+        "-Wl,-rpath,$PWD/vendored"
+    assert_equal "$stderr" ""
+    assert_loads vendored
+}
+
+@test "an add-on finds the libraries of the toolkit that the program was built with" {
+    given_installed "12.4.1 cudnn=9" 12.9
+    local release
+    for release in 12.4.1 12.9.1; do
+        cudaenv exec "$release" cudnn=9 -- gcc cudnn.c -lcudnn
+        assert_loads "$release"
+    done
+}
+
+@test "a program keeps its patch, and takes the newer one once that is uninstalled" {
+    given_installed "12.4.0 cudnn=9"
+    cudaenv exec 12.4 cudnn=9 -- gcc cudnn.c -lcudnn
+    given_installed 12.4.1
+    assert_loads 12.4.0
+    cudaenv uninstall --yes 12.4.0
+    assert_loads 12.4.1
+    cudaenv uninstall --yes 12.4.1
+    assert_equal "$(ls -A "$ROOT/pairs")" ""
+}
+
+@test "an add-on and a toolkit work together from different roots" {
+    CUDAENV_ROOT=$SANDBOX/site given_installed "12.4.1 cudnn=9"
+    export CUDAENV_SHARED=$SANDBOX/site
+    given_installed 12.9
+    local release
+    for release in 12.4.1 12.9.1; do
+        cudaenv exec "$release" cudnn=9 -- gcc cudnn.c -lcudnn
+        assert_loads "$release"
+    done
+}
+
+@test "a root that was moved to a path with spaces links programs that start" {
+    CUDAENV_ROOT=$SANDBOX/old given_installed "12.4.1 cudnn=9"
+    export CUDAENV_ROOT="$SANDBOX/it's a [new] root"
+    mv "$SANDBOX/old" "$CUDAENV_ROOT"
+    echo -lcudnn >flags
+    cudaenv exec 12.4 cudnn=9 -- gcc cudnn.c @flags
+    assert_loads 12.4.1
+}
+
+@test "rpath=off leaves no path in a program" {
+    given_installed 12.4.1
+    cudaenv exec 12.4 -- gcc cublas.c -lcublas
+    assert_equal "$(run_path)" "$ROOT/versions/12.4.1/lib:$ROOT/versions/12.4/lib"
+    cudaenv exec 12.4 rpath=off -- gcc cublas.c -lcublas
+    assert_equal "$(run_path)" ""
+}
