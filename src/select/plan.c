@@ -70,7 +70,7 @@ static void add_search_paths(struct plan *plan, const struct prefix *prefix)
     add(plan, STEP_SET, VAR_CMAKE_PREFIX_PATH, prefix->path);
 }
 
-static void add_host(struct plan *plan, const struct selection *selection)
+static void add_host(struct plan *plan, const struct selection *selection, unsigned flags)
 {
     const char *cxx = path_join(selection->host, "g++");
     add(plan, STEP_SET, VAR_HOST_BIN, selection->host);
@@ -78,7 +78,11 @@ static void add_host(struct plan *plan, const struct selection *selection)
     add(plan, STEP_OVERRIDE, VAR_NVCC_CCBIN, cxx);
 
     bool is_asked = selection->choice.words.value[WORD_GCC];
-    if (is_asked || selection->choice.source != SOURCE_GLOBAL) {
+    bool is_for_all = is_asked || selection->choice.source != SOURCE_GLOBAL;
+    /* nvcc takes its C++ dialect from the `gcc` on PATH, and only then reads its profile. */
+    if (is_for_all || (flags & (PLAN_NO_LOADER | PLAN_REAL_BIN)))
+        add(plan, STEP_SET, VAR_PATH, selection->host);
+    if (is_for_all) {
         add(plan, is_asked ? STEP_SET : STEP_DEFAULT, VAR_CC, path_join(selection->host, "gcc"));
         add(plan, is_asked ? STEP_SET : STEP_DEFAULT, VAR_CXX, cxx);
     }
@@ -186,7 +190,7 @@ struct plan plan_make(const struct context *context, const struct selection *sel
         add_search_paths(&plan, prefix);
     }
     if (selection->host)
-        add_host(&plan, selection);
+        add_host(&plan, selection, flags);
     if (selection->choice.words.value[WORD_ARCH])
         add_architectures(&plan, selection->choice.words.value[WORD_ARCH]);
     add_run_path(&plan, context, selection, &prefixes);

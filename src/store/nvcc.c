@@ -44,8 +44,7 @@ static int extend_profile(struct draft *draft, struct error *err)
               "\n" PROFILE_MARK " $(TOP)/../../" ROOT_HOSTS "/" HOST_CHOICE_PREFIX "%s\n"
               "PATH             += $(CUDAENV_HOST_BIN):\n"
               "COMPILER_PATH    ?= $(TOP)/" PLAN_LINKER "\n"
-              "COMPILER_PATH    += $(TOP)/" PLAN_LINKER ":\n"
-              "LD_RUN_PATH      ?= $(CUDAENV_RUN_PATH)\n",
+              "COMPILER_PATH    += $(TOP)/" PLAN_LINKER ":\n",
               prefix->name);
     return finish_rewrite(draft, PROFILE, text_string(&text),
                           "takes the chosen host compiler and sets a RUNPATH", err);

@@ -73,7 +73,13 @@ start() {
 assert_built_with() {
     local number=$((${2%.*} * 1000 + ${2#*.} * 10))
     start "$1"
-    assert_line "headers $number" "runtime $number" "${@:3}"
+    assert_line "headers $number" "${@:3}"
+    # Before CUDA 12 the runtime tells its release only where there is a driver.
+    if ((number < 12000)); then
+        assert_output_has "/libcudart.so.$2."
+    else
+        assert_line "runtime $number"
+    fi
     assert_equal "$(grep '^loaded ' <<<"$output" | grep -vF "loaded $ROOT/versions/")" ""
 }
 

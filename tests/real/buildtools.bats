@@ -1,0 +1,125 @@
+# shellcheck disable=SC2016 # the shell under test expands these
+load helper
+load builds
+
+setup() {
+    common_setup
+    given_rival
+}
+
+@test "Meson takes its compiler and its dependency from the pin" {
+    need_package meson ninja-build
+    given_project 12.4
+    printf '%s\n' "project('probe', 'c', 'cuda')" "executable('cuda', 'probe.cu')" \
+        "executable('c', 'probe.c', dependencies: dependency('cuda'))" >meson.build
+    typed "meson setup '$SANDBOX/build' && meson compile -C '$SANDBOX/build'"
+    assert_built_with "$SANDBOX/build/cuda" 12.4 "nvcc 12.4"
+    assert_built_with "$SANDBOX/build/c" 12.4
+}
+
+@test "pkg-config describes the pin, with or without the release in the name" {
+    need_package pkg-config
+    given_project 12.4
+    mkdir "$SANDBOX/pkgconfig"
+    printf '%s\n' 'Name: cudart' 'Description: rival' 'Version: 1' >"$SANDBOX/pkgconfig/cudart.pc"
+    export PKG_CONFIG_PATH=$SANDBOX/pkgconfig
+    local name flags
+    for name in cudart cudart-12.4; do
+        typed "pkg-config --cflags --libs $name"
+        read -ra flags <<<"$output"
+        env -i "PATH=$SYSTEM_PATH" gcc probe.c "${flags[@]}" -Xlinker "-rpath=$PREFIX/lib" -o "$name"
+        assert_built_with "$name" 12.4
+    done
+}
+
+@test "pkg-config knows an add-on, and a toolkit that came with no files for it" {
+    need_package pkg-config g++-11
+    given_project 11.8 cudnn=8.9
+    typed 'pkg-config --modversion cudart cudnn'
+    assert_output 11.8 8.9.7
+    typed 'gcc -DWITH_CUDNN probe.c $(pkg-config --cflags --libs cudnn cudart)'
+    assert_built_with a.out 11.8 "cudnn 8907 8907 0"
+}
+
+@test "plain gcc needs only -lcudart -lcudnn" {
+    need_package g++-11
+    given_project 11.8 cudnn=8.9
+    typed 'gcc -DWITH_CUDNN probe.c -lcudart -lcudnn'
+    assert_built_with a.out 11.8 "cudnn 8907 8907 0"
+    assert_loaded "$PREFIX" cudart
+    assert_loaded "$ROOT/versions/cudnn-8.9.7-cuda11" cudnn cudnn_ops_infer cudnn_cnn_infer
+}
+
+@test "Clang takes the pin under exec, and from --cuda-path under the hook" {
+    need_package clang g++-11
+    given_project 11.8
+    local flags=(-v --cuda-gpu-arch=sm_70 -Wno-unknown-cuda-version -std=c++14 probe.cu
+        -lcudart "-Wl,-rpath,$PREFIX/lib")
+    try cudaenv exec -- clang++ "${flags[@]}"
+    assert_success
+    assert_stderr_has "Found CUDA installation: $PREFIX," "\"$PREFIX/bin/ptxas\""
+    assert_built_with a.out 11.8
+    typed "clang++ --cuda-path=\"\$CUDA_HOME\" -### ${flags[*]}"
+    assert_stderr_has "\"$PREFIX/bin/ptxas\"" "$PREFIX/nvvm/libdevice"
+}
+
+@test "lib64 serves g++ and nvcc with no LIBRARY_PATH" {
+    given_project 12.4
+    typed 'env -u LIBRARY_PATH g++ probe.cc -L$CUDA_HOME/lib64 -lcudart'
+    assert_built_with a.out 12.4
+    env -i "PATH=$SYSTEM_PATH" "$PREFIX/bin/nvcc" probe.cu -o direct
+    assert_built_with direct 12.4 "nvcc 12.4"
+}
+
+@test "a project's own copy of a header wins through -isystem" {
+    given_project 12.4
+    mkdir -p vendor/thrust
+    echo '#define THRUST_VERSION vendored' >vendor/thrust/version.h
+    printf '%s\n' '#include <thrust/version.h>' THRUST_VERSION >version.cc
+    typed 'g++ -E -P version.cc | tail -n 1; g++ -E -P -isystem vendor version.cc | tail -n 1'
+    assert_output 200302 vendored
+}
+
+@test "the driver's stub serves a link, and is never on a path that a program searches" {
+    given_project 12.4
+    export LD_LIBRARY_PATH=$PREFIX/lib/stubs
+    printf '%s\n' '#include <cuda.h>' '#include <cuda_runtime_api.h>' \
+        'int main(void) { return cuInit(0) + cudaFree(0); }' >driver.c
+    typed 'gcc driver.c -lcuda -lcudart && echo $LD_LIBRARY_PATH'
+    assert_output "$PREFIX/search/lib"
+    local folders folder
+    IFS=: read -ra folders <<<"$output:$(run_path a.out)"
+    for folder in "${folders[@]}"; do
+        assert_exists "$folder/libcudart.so.12"
+        refute_exists "$folder/libcuda.so" "$folder/libcuda.so.1"
+    done
+}
+
+@test "XLA is pointed at a folder with libdevice and ptxas, and keeps the user's flags" {
+    given_project 12.4
+    export XLA_FLAGS=--xla_dump_to=dump
+    typed 'echo $XLA_FLAGS'
+    assert_output "--xla_gpu_cuda_data_dir=$PREFIX/search --xla_dump_to=dump"
+    assert_exists "$PREFIX/search/nvvm/libdevice/libdevice.10.bc"
+    assert_contains "$("$PREFIX/search/bin/ptxas" --version)" V12.4.
+}
+
+@test "the smallest install has the headers that move between components" {
+    own_root
+    printf '#include <%s>\n' cuda_runtime.h cuda_fp16.h nv/target >headers.cu
+    local release
+    for release in 12.6 13.0; do
+        given_installed "$release --profile compiler"
+        try cudaenv exec "$release" -- nvcc -c -MD -MF used headers.cu
+        assert_success
+        assert_contains "$(cat used)" "$ROOT/versions/$release." /crt/host_config.h
+        refute_contains "$(cat used)" "$RIVAL"
+    done
+}
+
+@test "a Makefile that names another toolkit's libraries is told so" {
+    given_project 12.4
+    typed "gcc probe.c -L$RIVAL/lib64 -lcudart"
+    assert_stderr_has "warning: linking $RIVAL/lib64/libcudart.so, but $PREFIX is selected"
+    assert_equal "$(run_path a.out)" ""
+}

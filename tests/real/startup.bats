@@ -1,0 +1,165 @@
+# shellcheck disable=SC2016 # CMake and the shell under test expand these
+load helper
+load builds
+
+setup() {
+    common_setup
+    given_rival
+}
+
+BUILD_WITH_CUDNN='nvcc -DWITH_CUDNN -cudart shared probe.cu -lcudnn &&
+    cmake -B build && cmake --build build'
+
+direct() {
+    env -i "PATH=$SYSTEM_PATH" "$@"
+}
+
+# The usual way to find cuDNN, for a target of each language.
+cudnn_project() {
+    cmake_lists 'C CUDA' 'find_package(CUDAToolkit REQUIRED)' 'find_library(CUDNN cudnn REQUIRED)' \
+        'add_compile_definitions(WITH_CUDNN)' \
+        'add_executable(c probe.c)' 'target_link_libraries(c CUDA::cudart ${CUDNN})' \
+        'add_executable(cuda probe.cu)' 'target_link_libraries(cuda cudnn)' \
+        'set_target_properties(cuda PROPERTIES CUDA_RUNTIME_LIBRARY Shared)'
+}
+
+# cuDNN opens cuBLAS only once it has a GPU. So this asks the loader where it would look.
+assert_cudnn_reaches_cublas() {
+    cat >"$SANDBOX/reach.c" <<'END'
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+__attribute__((destructor)) static void show(void)
+{
+    void *library = dlopen("libcudnn_ops_infer.so.8", RTLD_LAZY | RTLD_NOLOAD);
+    Dl_serinfo size;
+    dlinfo(library, RTLD_DI_SERINFOSIZE, &size);
+    Dl_serinfo *info = malloc(size.dls_size);
+    *info = size;
+    dlinfo(library, RTLD_DI_SERINFO, info);
+    for (unsigned i = 0; i < info->dls_cnt; i++)
+        fprintf(stderr, "%s\n", info->dls_serpath[i].dls_name);
+}
+END
+    gcc -shared -fPIC "$SANDBOX/reach.c" -o "$SANDBOX/reach.so"
+    try env -i "LD_PRELOAD=$SANDBOX/reach.so" "$PWD/$1"
+    assert_equal "${stderr%%$'\n'*}" "$PREFIX/lib"
+    assert_exists "$PREFIX/lib/libcublas.so.11"
+}
+
+# assert_runs_cudnn PROGRAM [LINE...]
+assert_runs_cudnn() {
+    assert_built_with "$1" 11.8 "cudnn 8907 8907 0" "${@:2}"
+    assert_loaded "$ROOT/versions/cudnn-8.9.7-cuda11" cudnn cudnn_ops_infer cudnn_cnn_infer
+    assert_cudnn_reaches_cublas "$1"
+}
+
+@test "programs from nvcc and CMake load cuDNN's own parts, which reach cuBLAS" {
+    need_package cmake make g++-11
+    given_project 11.8 cudnn=8.9
+    cudnn_project
+    typed "$BUILD_WITH_CUDNN"
+    assert_runs_cudnn a.out "nvcc 11.8"
+    assert_runs_cudnn build/c
+    assert_runs_cudnn build/cuda "nvcc 11.8"
+
+    cudaenv env --format cmake >cuda.cmake
+    direct cmake -B ide --toolchain cuda.cmake
+    direct cmake --build ide
+    assert_runs_cudnn ide/c
+    assert_runs_cudnn ide/cuda "nvcc 11.8"
+}
+
+@test "so do those of conda's GCC, which writes a path of its own" {
+    need_package cmake make
+    need_conda gcc-9 gxx=9 sysroot_linux-64=2.28
+    mkdir "$SANDBOX/bin"
+    ln -s "$CONDA_ENV/bin/gcc" "$SANDBOX/bin/gcc-9"
+    ln -s "$CONDA_ENV/bin/g++" "$SANDBOX/bin/g++-9"
+    PATH=$PATH:$SANDBOX/bin
+    # The compiler is linked into a root of this test's own.
+    need_toolkit "11.8 cudnn=8.9"
+    export CUDAENV_SHARED=$CUDAENV_ROOT CUDAENV_ROOT=$SANDBOX/root
+    given_project 11.8 cudnn=8.9 gcc=9
+    cudnn_project
+    typed "$BUILD_WITH_CUDNN"
+    assert_runs_cudnn a.out "host 9"
+    assert_runs_cudnn build/c "host 9"
+    assert_runs_cudnn build/cuda "host 9"
+    assert_contains "$(run_path build/cuda)" "$CONDA_ENV/lib"
+
+    # nvcc fails here if it has taken the default GCC's dialect for that of GCC 9.
+    typed '$CUDACXX -c probe.cu'
+    "$CUDAENV_ROOT/shims/nvcc" -c probe.cu
+}
+
+@test "programs outlive a patch upgrade, however they were built" {
+    need_package cmake make
+    own_root
+    cudaenv mirror "$SANDBOX/mirror" 12.4.1 profile=compiler
+    export CUDAENV_MIRROR=$SANDBOX/mirror
+    # The mirror has one patch of each release, so the older one is the same under another name.
+    local redist=$CUDAENV_MIRROR/cuda/redist
+    sed 's/"12\.4\.1"/"12.4.0"/' "$redist/redistrib_12.4.1.json" >"$redist/redistrib_12.4.0.json"
+    given_project 12.4.0 profile=compiler
+    cmake_lists 'CXX CUDA' 'find_package(CUDAToolkit REQUIRED)' \
+        'add_executable(cxx probe.cc)' 'target_link_libraries(cxx CUDA::cudart)' \
+        'add_executable(cuda probe.cu)' \
+        'set_target_properties(cuda PROPERTIES CUDA_RUNTIME_LIBRARY Shared)'
+    typed 'nvcc -cudart shared probe.cu && cmake -B build && cmake --build build'
+    direct "$(realpath --relative-to . "$PREFIX/bin/nvcc")" -cudart shared probe.cu -o direct
+
+    given_installed "12.4.1 profile=compiler"
+    local release program
+    for release in 12.4.0 12.4.1; do
+        for program in a.out direct build/cxx build/cuda; do
+            assert_built_with "$program" 12.4
+            assert_loaded "$ROOT/versions/$release" cudart
+        done
+        cudaenv uninstall --yes "$release"
+    done
+}
+
+@test "a root that was moved to a path with spaces serves nvcc, by any path, and CMake" {
+    need_package cmake make
+    own_root
+    given_installed "12.4 profile=compiler"
+    mv "$CUDAENV_ROOT" "$SANDBOX/my toolkits"
+    export CUDAENV_ROOT="$SANDBOX/my toolkits"
+    ROOT=$(machine_root "$CUDAENV_ROOT")
+    given_project 12.4 profile=compiler
+    cmake_lists CUDA 'add_executable(cuda probe.cu)' \
+        'set_target_properties(cuda PROPERTIES CUDA_RUNTIME_LIBRARY Shared)'
+    typed 'nvcc -cudart shared probe.cu -Xlinker -rpath=/own && cmake -B build && cmake --build build'
+    direct "$(realpath --relative-to . "$PREFIX/bin/nvcc")" -cudart shared probe.cu -o direct
+    assert_equal "$(run_path direct)" "$PREFIX/lib:$ROOT/versions/12.4/lib"
+    local program
+    for program in a.out direct build/cuda; do
+        assert_built_with "$program" 12.4
+        assert_loaded "$PREFIX" cudart
+    done
+}
+
+@test "an nvcc that is called directly under another pin gives its own libraries" {
+    need_toolkit 12.6
+    given_project 12.4
+    typed "'$(cudaenv prefix 12.6)/bin/nvcc' -cudart shared probe.cu"
+    assert_built_with a.out 12.6 "nvcc 12.6"
+}
+
+@test "nvcc with Clang as its host compiler builds programs that start" {
+    need_package clang
+    given_project 12.4
+    typed 'nvcc -ccbin clang++ -cudart shared probe.cu -Xlinker -rpath=/own'
+    assert_built_with a.out 12.4 "nvcc 12.4"
+    assert_loaded "$PREFIX" cudart
+}
+
+@test "with rpath=off nvcc leaves no path, as a shim and called directly" {
+    given_project 12.4 rpath=off
+    typed 'nvcc -cudart shared probe.cu && $CUDACXX -cudart shared probe.cu -o direct && ./a.out'
+    assert_loaded "$PREFIX" cudart
+    refute_contains "$(readelf -d a.out direct)" PATH
+    refute_contains "$(strings a.out direct)" "$ROOT"
+}
