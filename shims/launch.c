@@ -4,7 +4,7 @@
 #include "select/activation.h"
 #include "select/foreign.h"
 
-/* Builds call these by the thousand, and none needs the look for a Python with its own CUDA. */
+/* Builds call these by the thousand. They start none of the user's programs, which saves work. */
 #define COMPILERS "nvcc ptxas nvlink fatbinary cudafe++ bin2c cuobjdump nvdisasm nvprune cu++filt"
 
 enum {
@@ -33,9 +33,10 @@ int launch(const char *tool, const char **argv, struct error *err)
         selection_tool(&context, &selection, tool, &path, err) < 0)
         return -1;
 
-    unsigned flags = str_among(tool, COMPILERS) ? PLAN_NO_LOADER : 0;
-    struct plan plan = plan_make(&context, &selection, flags);
-    struct env env = activation_apply(&context.base, &plan);
+    bool is_compiler = str_among(tool, COMPILERS);
+    struct plan plan = plan_make(&context, &selection, is_compiler ? PLAN_NO_LOADER : 0);
+    struct env env = is_compiler ? activation_apply_for_good(&context.base, &plan)
+                                 : activation_apply(&context.base, &plan);
     if (selection_is_system(&selection) && leave_for_system(&env, path, err) < 0)
         return -1;
 

@@ -1,66 +1,58 @@
 #include "base/pool.h"
 
-#include <pthread.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <string.h>
 
-/* The sanitized build gives each allocation its own block, so that overruns show. */
-#ifdef POOL_SEPARATE_BLOCKS
 enum {
-    BLOCK_SIZE = 1
-};
-#else
-enum {
-    BLOCK_SIZE = 64 * 1024
-};
-#endif
-
-enum {
+    BLOCK_SIZE = 64 * 1024,
     FIRST_CAPACITY = 8
 };
+
+/* From this size an allocation has its own block; when sanitized all do, so that overruns show. */
+#ifdef POOL_SEPARATE_BLOCKS
+static const size_t LARGE = 0;
+#else
+static const size_t LARGE = BLOCK_SIZE / 4;
+#endif
 
 struct block {
     struct block *older;
     alignas(max_align_t) char bytes[];
 };
 
-/* A shim fits in the first block and so never asks the kernel for memory. */
+/* A shim fits in this block and so never asks the kernel for memory. */
 static alignas(max_align_t) char first_block[BLOCK_SIZE];
-static char *next_free = first_block;
-static size_t room = sizeof first_block;
-static struct block *newest;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static atomic_flag first_block_taken = ATOMIC_FLAG_INIT;
+static struct block *_Atomic newest;
+
+/* Each thread cuts from a block of its own, and so needs no lock. */
+static _Thread_local char *next_free;
+static _Thread_local size_t room;
 
 static char *add_block(size_t size)
 {
-    struct block *block = calloc(1, sizeof *block + size);
+    struct block *block = size > SIZE_MAX / 2 ? NULL : calloc(1, sizeof *block + size);
     if (!block)
         abort();
-    block->older = newest;
-    newest = block;
+    block->older = atomic_exchange(&newest, block);
     return block->bytes;
 }
 
 void *pool_alloc(size_t size)
 {
-    if (size > SIZE_MAX / 2)
-        abort();
+    if (size >= LARGE)
+        return add_block(size);
 
-    char *memory = NULL;
-    pthread_mutex_lock(&mutex);
-    if (size > BLOCK_SIZE / 4) {
-        memory = add_block(size);
-    } else {
-        size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-        if (size >= room) {
-            next_free = add_block(BLOCK_SIZE);
-            room = BLOCK_SIZE;
-        }
-        memory = next_free;
-        next_free += size;
-        room -= size;
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size >= room) {
+        next_free =
+            atomic_flag_test_and_set(&first_block_taken) ? add_block(BLOCK_SIZE) : first_block;
+        room = BLOCK_SIZE;
     }
-    pthread_mutex_unlock(&mutex);
+    char *memory = next_free;
+    next_free += size;
+    room -= size;
     return memory;
 }
 

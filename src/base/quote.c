@@ -45,6 +45,8 @@ const char *quote_percent(const char *text)
 
 const char *unquote_percent(const char *text)
 {
+    if (!strchr(text, '%'))
+        return text;
     char *plain = pool_alloc(strlen(text) + 1);
     for (char *out = plain; *text; out++) {
         if (*text != '%') {

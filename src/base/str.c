@@ -80,7 +80,7 @@ bool str_among(const char *word, const char *words)
 {
     size_t length = strlen(word);
     while (*words) {
-        size_t candidate = strcspn(words, " ");
+        size_t candidate = (size_t)(strchrnul(words, ' ') - words);
         if (candidate == length && memcmp(words, word, length) == 0)
             return true;
         words += candidate + (words[candidate] == ' ');
@@ -190,9 +190,12 @@ char *strlist_join(const struct strlist *list, const char *separator)
 struct strlist str_split(const char *text, char separator)
 {
     struct strlist pieces = { 0 };
-    const char separators[] = { separator, '\0' };
-    for (char *rest = text && *text ? str_copy(text) : NULL; rest;)
-        strlist_push(&pieces, strsep(&rest, separators));
+    for (char *rest = text && *text ? str_copy(text) : NULL; rest;) {
+        strlist_push(&pieces, rest);
+        rest = strchr(rest, separator);
+        if (rest)
+            *rest++ = '\0';
+    }
     return pieces;
 }
 

@@ -48,16 +48,17 @@ static bool is_set_aside(const struct edit *edit, const struct strlist *list, co
 static const char *apply_steps(const struct plan *plan, const char *value, struct edit *edit)
 {
     struct strlist old = variable_split(edit->variable, value);
-    struct strlist list = { 0 };
-    LIST_EACH (step, plan) {
-        if (step->variable == edit->variable && takes_effect(step, value, &old)) {
+    LIST_EACH (step, plan)
+        if (step->variable == edit->variable && takes_effect(step, value, &old))
             strlist_push(&edit->added, step->value);
-            strlist_push(&list, step->value);
-        }
-    }
-    if (list.count == 0)
+    if (edit->added.count == 0)
         return value;
+    if (old.count == 0)
+        return variable_join(edit->variable, &edit->added);
 
+    struct strlist list = { 0 };
+    LIST_EACH (element, &edit->added)
+        strlist_push(&list, *element);
     size_t anchored = 0;
     for (size_t i = 0; i < old.count; i++) {
         if (is_set_aside(edit, &list, old.items[i])) {
@@ -71,25 +72,41 @@ static const char *apply_steps(const struct plan *plan, const char *value, struc
     return variable_join(edit->variable, &list);
 }
 
-struct env activation_apply(const struct env *base, const struct plan *plan)
+/* `record` is NULL when the edits are not to be kept. */
+static struct env apply(const struct env *base, const struct plan *plan, struct text *record)
 {
     struct env env = *base;
-    struct text record = { 0 };
-    if (base->value[VAR_UNDO])
-        text_add(&record, base->value[VAR_UNDO]);
+    bool is_planned[VAR_COUNT] = { 0 };
+    LIST_EACH (step, plan)
+        is_planned[step->variable] = true;
 
-    uint32_t scope = current_scope();
+    uint32_t scope = record ? current_scope() : 0;
     EACH_VARIABLE (variable) {
+        if (!is_planned[variable])
+            continue;
         const char *old = base->value[variable];
         struct edit edit = { .variable = variable, .was_set = old, .scope = scope };
         env.value[variable] = apply_steps(plan, old, &edit);
-        if (!str_equal(env.value[variable], old)) {
+        if (record && !str_equal(env.value[variable], old)) {
             edit.result = str_hash(env.value[variable]);
-            undo_add(&record, &edit);
+            undo_add(record, &edit);
         }
     }
-    env.value[VAR_UNDO] = record.bytes;
+    env.value[VAR_UNDO] = record ? record->bytes : NULL;
     return env;
+}
+
+struct env activation_apply(const struct env *base, const struct plan *plan)
+{
+    struct text record = { 0 };
+    if (base->value[VAR_UNDO])
+        text_add(&record, base->value[VAR_UNDO]);
+    return apply(base, plan, &record);
+}
+
+struct env activation_apply_for_good(const struct env *base, const struct plan *plan)
+{
+    return apply(base, plan, NULL);
 }
 
 /*
@@ -103,6 +120,8 @@ static bool is_ours(enum variable variable, const char *element, const struct st
         return false;
     if (variable >= VAR_CUDA_ROOT && variable <= VAR_CUDA_NVCC_EXECUTABLE)
         return false;
+    if (variable == VAR_PATH)
+        return str_ends(path_parent(path), "/" ROOT_HOSTS);
     if (variable == VAR_NVCC_APPEND_FLAGS)
         return str_starts(element, PLAN_RPATH_FLAG);
     if (variable == VAR_CMAKE_PREFIX_PATH || !variables[variable].separator)

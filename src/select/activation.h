@@ -6,6 +6,9 @@
 /* `base` with the plan applied, other toolkits' folders set aside, and the record in VAR_UNDO. */
 struct env activation_apply(const struct env *base, const struct plan *plan);
 
+/* The same with no record, for a program that starts no shell and no other build. */
+struct env activation_apply_for_good(const struct env *base, const struct plan *plan);
+
 /*
  * Takes out what the record says was put in, and what another tool saved from an earlier
  * activation and has since restored. What the user changed meanwhile stays.

@@ -72,7 +72,7 @@ static bool parse_edit(const char *text, struct edit *edit)
 struct edits undo_parse(const char *text)
 {
     struct edits edits = { 0 };
-    struct strlist pieces = str_fields(text, ";");
+    struct strlist pieces = str_split(text, ';');
     LIST_EACH (piece, &pieces) {
         struct edit edit;
         if (parse_edit(*piece, &edit))
@@ -114,7 +114,8 @@ void undo_add(struct text *record, const struct edit *edit)
 static size_t place_for(const struct strlist *list, size_t start, const struct removal *removal)
 {
     size_t place = removal->index < list->count - start ? start + removal->index : list->count;
-    if (!removal->anchor || (place < list->count && str_hash(list->items[place]) == removal->anchor))
+    if (!removal->anchor ||
+        (place < list->count && str_hash(list->items[place]) == removal->anchor))
         return place;
     for (size_t i = 0; i < list->count; i++)
         if (str_hash(list->items[i]) == removal->anchor)

@@ -1,0 +1,152 @@
+#include "select/activation.h"
+#include "base.h"
+#include "select/foreign.h"
+
+#define PREFIX "/root/versions/12.4.1"
+#define INCLUDE PREFIX "/search/include"
+#define OTHER "/opt/cuda-9.0/include"
+
+static struct env activated(const struct env *base)
+{
+    struct plan plan = { 0 };
+    LIST_PUSH(&plan, (struct step){ VAR_CUDA_HOME, STEP_SET, PREFIX });
+    LIST_PUSH(&plan, (struct step){ VAR_CUDA_ROOT, STEP_OVERRIDE, PREFIX });
+    LIST_PUSH(&plan, (struct step){ VAR_CC, STEP_DEFAULT, "/root/hosts/gcc-11/gcc" });
+    LIST_PUSH(&plan, (struct step){ VAR_CPATH, STEP_SET, INCLUDE });
+    LIST_PUSH(&plan, (struct step){ VAR_XLA_FLAGS, STEP_SET, PLAN_XLA_FLAG PREFIX "/search" });
+    return activation_apply(base, &plan);
+}
+
+static struct env undone(const struct env *env)
+{
+    struct strlist roots = str_fields("/root", " ");
+    return activation_undo(env, &roots);
+}
+
+static void assert_same(const struct env *a, const struct env *b)
+{
+    EACH_VARIABLE (variable)
+        if (!str_equal(a->value[variable], b->value[variable]))
+            fail_msg("%s is '%s', not '%s'", variables[variable].name, a->value[variable],
+                     b->value[variable]);
+}
+
+static void steps_respect_what_the_user_has(void **state)
+{
+    (void)state;
+    struct env bare = activated(&(struct env){ 0 });
+    assert_null(bare.value[VAR_CUDA_ROOT]);
+    assert_non_null(bare.value[VAR_CC]);
+
+    struct env own =
+        activated(&(struct env){ .value = { [VAR_CUDA_ROOT] = "/x",
+                                            [VAR_CC] = "clang",
+                                            [VAR_XLA_FLAGS] = "-a " PLAN_XLA_FLAG "/x -b" } });
+    assert_string_equal(own.value[VAR_CUDA_ROOT], PREFIX);
+    assert_string_equal(own.value[VAR_CC], "clang");
+    assert_string_equal(own.value[VAR_XLA_FLAGS], PLAN_XLA_FLAG PREFIX "/search -a -b");
+}
+
+static void every_short_list_comes_back_exactly(void **state)
+{
+    (void)state;
+    static const char *const elements[] = { "", "/a", "/b,;%", OTHER };
+    for (unsigned length = 1, lists = 4; length <= 5; length++, lists *= 4) {
+        for (unsigned code = 0; code < lists; code++) {
+            struct strlist list = { 0 };
+            for (unsigned i = 0; i < length; i++)
+                strlist_push(&list, elements[code >> (2 * i) & 3]);
+            struct env base = { .value[VAR_CPATH] = strlist_join(&list, ":") };
+            struct env active = activated(&base);
+            struct env after = undone(&active);
+            assert_null(strstr(active.value[VAR_CPATH], OTHER));
+            assert_same(&after, &base);
+        }
+    }
+}
+
+static const char *cpath_after_leaving(const char *edited)
+{
+    struct env active = activated(&(struct env){ .value[VAR_CPATH] = "/a:" OTHER ":/b" });
+    active.value[VAR_CPATH] = edited;
+    return undone(&active).value[VAR_CPATH];
+}
+
+static void edits_made_meanwhile_stay(void **state)
+{
+    (void)state;
+    CHECK_EXAMPLES(cpath_after_leaving,
+                   {
+                       { "/new:" INCLUDE ":/a:/b:/end", "/new:/a:" OTHER ":/b:/end" },
+                       { INCLUDE ":/b", OTHER ":/b" },
+                       { INCLUDE ":/x:/y:/a:/b", "/x:/y:/a:" OTHER ":/b" },
+                       { "/replaced", "/replaced" },
+                   });
+}
+
+static void a_value_that_conda_saved_and_restored_is_undone(void **state)
+{
+    (void)state;
+    struct env base = { .value[VAR_CUDA_HOME] = "/usr/local/cuda" };
+    struct env env = activated(&base);
+
+    setenv("CONDA_PREFIX", "/conda", 1);
+    env.value[VAR_CUDA_HOME] = "/conda";
+    env = undone(&env);
+    assert_string_equal(env.value[VAR_CUDA_HOME], "/conda");
+
+    unsetenv("CONDA_PREFIX");
+    env.value[VAR_CUDA_HOME] = PREFIX;
+    env = undone(&env);
+    assert_same(&env, &base);
+}
+
+static void leftovers_go_even_with_no_record(void **state)
+{
+    (void)state;
+    struct env env = activated(&(struct env){ .value[VAR_CPATH] = "/a" });
+    env.value[VAR_UNDO] = NULL;
+    env = undone(&env);
+    assert_same(&env, &(struct env){ .value[VAR_CPATH] = "/a" });
+}
+
+static const char *toolkit_below_scratch(const char *folder)
+{
+    const char *top = foreign_toolkit_of(path_absolute(folder));
+    return top ? path_name(top) : NULL;
+}
+
+static void only_a_toolkit_s_own_folders_are_foreign(void **state)
+{
+    (void)state;
+    given_file("kit/bin/nvcc", "", 0755);
+    given_file("conda/bin/nvcc", "", 0755);
+    given_file("conda/conda-meta/history", "", 0644);
+    CHECK_EXAMPLES(toolkit_below_scratch, {
+                                              { "kit", "kit" },
+                                              { "kit/lib64/stubs/", "kit" },
+                                              { "kit/extras/CUPTI/lib64", "kit" },
+                                              { "kit/targets/x86_64-linux/include", "kit" },
+                                              { "cuda-11.2/lib64", "cuda-11.2" },
+                                              { "kit/compat", NULL },
+                                              { "conda/lib", NULL },
+                                              { "cuda-samples/include", NULL },
+                                              { "/usr/lib", NULL },
+                                          });
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_respect_what_the_user_has),
+        cmocka_unit_test(every_short_list_comes_back_exactly),
+        cmocka_unit_test(edits_made_meanwhile_stay),
+        cmocka_unit_test(a_value_that_conda_saved_and_restored_is_undone),
+        cmocka_unit_test(leftovers_go_even_with_no_record),
+        SCRATCH_TEST(only_a_toolkit_s_own_folders_are_foreign),
+    };
+    unsetenv("CONDA_PREFIX");
+    unsetenv("VIRTUAL_ENV");
+    unsetenv("DIRENV_DIR");
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
