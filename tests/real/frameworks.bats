@@ -151,13 +151,14 @@ END
     need_toolkit 12.6
     local system
     system=$(cudaenv prefix 12.6)
-    # LibTorch's CMake files insist on NVTX, which a mirror may hold only as an empty archive.
-    need_files nvtx-12.4-files cuda-nvtx=12.4.127 cuda-nvtx-dev=12.4.127
+    # LibTorch's CMake files insist on these two, which a mirror may hold only as empty archives.
+    need_files nvtx-nvrtc-12.4-files cuda-nvtx=12.4.127 cuda-nvrtc=12.4.127
     own_mirror 12.4.1 profile=compiler
     support_python -c 'import mirror, pathlib, sys
-library = pathlib.Path(sys.argv[2]).read_bytes()
-mirror.publish(sys.argv[1], "cuda", "12.4.1", {"cuda_nvtx": {"lib/libnvToolsExt.so": library}})' \
-        "$CUDAENV_MIRROR" "$CONDA_ENV/targets/x86_64-linux/lib/libnvToolsExt.so.1"
+for component, name in ("cuda_nvtx", "libnvToolsExt.so"), ("cuda_nvrtc", "libnvrtc.so"):
+    library = next(pathlib.Path(sys.argv[2]).glob(name + ".*")).read_bytes()
+    mirror.publish(sys.argv[1], "cuda", "12.4.1", {component: {"lib/" + name: library}})' \
+        "$CUDAENV_MIRROR" "$CONDA_ENV/targets/x86_64-linux/lib"
 
     # conda-forge's 2.4 has the headers and CMake files of PyTorch's archive, but not its label.
     need_files libtorch-2.4-files 'libtorch=2.4.1=cuda120*'
@@ -180,7 +181,7 @@ END
     export PATH=$system/bin:$PATH CUDA_HOME=$system CUDA_PATH=$system TORCH_CUDA_ARCH_LIST=8.6
     cudaenv local --for ./libtorch
     assert_equal "$(head -n 1 .cuda-version)" 12.4
-    cudaenv install --profile compiler --with cuda_nvtx
+    cudaenv install --profile compiler --with cuda_nvtx,cuda_nvrtc
     enable_hook bash
     try in_shell bash 'cmake -B build -DCMAKE_PREFIX_PATH=libtorch && cmake --build build' \
         'cudaenv doctor'
