@@ -8,6 +8,8 @@ static int run(const struct invocation *call, struct error *err)
     bool is_scan = option_given(call, "scan");
     if (is_scan == (arguments->count > 0))
         return error_as(err, ERROR_USAGE, "`cudaenv link` needs either a folder or --scan");
+    if (context_check_root(&call->context, err) < 0)
+        return -1;
     if (is_scan)
         return link_scan(&call->context, &output_reporter, err);
     return link_toolkit(&call->context, arguments->items[0],

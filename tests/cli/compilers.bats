@@ -1,0 +1,263 @@
+# Choosing a host compiler. PATH has only stand-in compilers, and no real conda of any kind.
+load helper
+
+setup_file() {
+    mkdir "$BATS_FILE_TMPDIR/system"
+    find /usr/bin/ -mindepth 1 -maxdepth 1 -regextype egrep \
+        ! -regex '.*/(gcc|g\+\+|micromamba|mamba|conda)(-.*)?' \
+        -exec ln -s -t "$BATS_FILE_TMPDIR/system" {} +
+}
+
+setup() {
+    common_setup
+    BIN=$SANDBOX/compilers
+    mkdir "$BIN"
+    PATH=$BIN:$TEST_BUILD/bin:$BATS_FILE_TMPDIR/system
+}
+
+# write_gcc MAJOR FILE...: programs that log their calls and answer as that GCC.
+write_gcc() {
+    local file
+    for file in "${@:2}"; do
+        mkdir -p "${file%/*}"
+        printf '#!/bin/sh\necho >>%s\necho "#define __GNUC__ %s"\n' "$SANDBOX/probes" "$1" >"$file"
+        chmod +x "$file"
+    done
+}
+
+given_default_gcc() {
+    write_gcc "$1" "$BIN"/{gcc,g++}
+}
+
+given_gcc() {
+    local major
+    for major; do write_gcc "$major" "$BIN"/{gcc,g++}-"$major"; done
+}
+
+# given_conda NAME [FAULT]: one that logs its arguments, and makes GCC or prints the fault.
+given_conda() {
+    write_gcc MAJOR "$SANDBOX/template"
+    cat >"$BIN/$1" <<END
+#!/bin/sh
+echo "$1 \$*" >>$SANDBOX/conda-calls
+mkdir -p "\$5/bin"
+[ -z '${2-}' ] || { printf 'Solving\n\n${2-}\nGoodbye\n' && exit 1; }
+for tool in gcc g++; do
+    sed "s/MAJOR/\${9#*=}/" $SANDBOX/template >"\$5/bin/$HOSTTYPE-conda-linux-gnu-\$tool"
+done
+chmod +x "\$5"/bin/*
+END
+    chmod +x "$BIN/$1"
+}
+
+# on_system OS_RELEASE COMMAND...: runs it on that distribution, with no other GCC in /usr/bin.
+on_system() {
+    unshare --map-root-user --mount true 2>/dev/null || skip "needs a mount namespace"
+    printf '%s\n' "$1" >"$SANDBOX/os-release"
+    # shellcheck disable=SC2016 # for the inner shell
+    try unshare --map-root-user --mount sh -c 'mount --bind "$0" /etc/os-release &&
+        for file in /usr/bin/g++-*; do [ ! -e $file ] || mount --bind "$0" $file; done
+        exec "$@"' "$SANDBOX/os-release" "${@:2}"
+}
+
+# Prints the major of the compiler that nvcc gets with these words, or "default".
+host_for() {
+    # shellcheck disable=SC2016 # for the inner shell
+    cudaenv exec "$@" -- sh -c '"${CUDAHOSTCXX:-echo}" default' | sed 's/.* //'
+}
+
+@test "a default compiler that fits is left alone" {
+    given_default_gcc 13
+    given_gcc 12
+    given_installed 12.4
+    assert_equal "$(host_for 12.4)" default
+    refute_exists "$ROOT/hosts"
+}
+
+@test "the newest compiler that fits replaces one that is too new" {
+    given_default_gcc 14
+    given_gcc 9 10 12
+    given_conda micromamba
+    try cudaenv install 11.8
+    assert_stderr_has "will use GCC 10 by default, as it does not accept GCC 14" "test kernel"
+    assert_equal "$(host_for 11.8)" 10
+    refute_exists "$SANDBOX/conda-calls"
+}
+
+@test "a gcc with no g++ beside it, or one behind ccache, is passed over" {
+    given_default_gcc 14
+    given_gcc 9
+    write_gcc 11 "$BIN/gcc-11"
+    write_gcc 10 "$SANDBOX/ccache"
+    ln -s "$SANDBOX/ccache" "$BIN/gcc-10"
+    ln -s "$SANDBOX/ccache" "$BIN/g++-10"
+    given_installed 11.8
+    assert_equal "$(host_for 11.8)" 9
+}
+
+@test "a compiler with known trouble is avoided, though nvcc accepts it" {
+    given_default_gcc 12
+    given_gcc 11
+    try cudaenv install 12.1
+    assert_stderr_has "will use GCC 11" pybind11
+    assert_equal "$(host_for 12.1)" 11
+}
+
+@test "a compiler with known trouble serves until there is a better one" {
+    given_default_gcc 14
+    given_gcc 12
+    try cudaenv install 12.1
+    assert_success
+    assert_stderr_has "warning: CUDA 12.1.1 will make do, though with GCC 12" "test kernel"
+    assert_equal "$(host_for 12.1)" 12
+
+    given_gcc 11
+    given_installed 12.1.1
+    assert_equal "$(host_for 12.1)" 11
+}
+
+@test "gcc= selects the compiler for nvcc and for the project's C and C++" {
+    given_default_gcc 12
+    given_gcc 9
+    pin . 12.4 gcc=9
+    cudaenv install
+    CC=clang try cudaenv exec -- printenv CC CXX CUDAHOSTCXX CUDAENV_HOST_BIN
+    assert_output "$ROOT"/hosts/gcc-9{/gcc,/g++,/g++,}
+    assert_equal "$(host_for)" 9
+    assert_equal "$(host_for 12.4)" default
+}
+
+@test "gcc= outside the toolkit's range is refused before any download" {
+    try cudaenv install 11.8 gcc=13
+    assert_error 1 "GCC 13 is too new for CUDA 11.8.0" "gcc=11"
+    refute_exists "$ROOT/versions/11.8.0"
+}
+
+@test "each kind of conda gets a compiler when none fits" {
+    given_default_gcc 14
+    local conda
+    for conda in conda mamba micromamba; do
+        rm -rf "$ROOT/hosts"
+        given_conda "$conda"
+        try cudaenv install 11.8
+        assert_stderr_has "Getting GCC 11 from conda-forge with $conda" "test kernel"
+        assert_equal "$(host_for 11.8)" 11
+    done
+    assert_contains "$(tail -n 1 "$SANDBOX/conda-calls")" "--override-channels --channel conda-forge"
+}
+
+@test "a conda that is only a shell function is found by its variable" {
+    given_conda hidden
+    CONDA_EXE=$BIN/hidden given_installed "12.4 gcc=9"
+    assert_equal "$(host_for 12.4 gcc=9)" 9
+    assert_equal "$(wc -l <"$SANDBOX/conda-calls")" 1
+}
+
+@test "a conda that fails leaves nothing behind, and the toolkit is installed all the same" {
+    given_default_gcc 14
+    given_conda micromamba "critical: no route to the channel"
+    on_system VERSION_CODENAME=jammy cudaenv install 11.8
+    assert_success
+    assert_stderr_has "warning: CUDA 11.8.0 cannot compile yet" "critical: no route to the channel" \
+        "sudo apt install g++-11"
+    refute_exists "$ROOT/hosts/conda-gcc-11"
+    assert_exists "$ROOT/versions/11.8.0/lib/libcublas.so"
+}
+
+@test "only install downloads a compiler" {
+    given_default_gcc 12
+    given_installed 12.4
+    given_conda micromamba
+    try cudaenv exec 12.4 gcc=5 -- true
+    assert_error 1 "cudaenv install"
+    refute_exists "$SANDBOX/conda-calls"
+}
+
+@test "with no compiler and no conda, the hint names a package that exists" {
+    given_default_gcc 14
+    on_system VERSION_CODENAME=trixie cudaenv install 12.1
+    assert_stderr_has "run \`sudo apt install g++-12\`; or put micromamba"
+    on_system VERSION_CODENAME=trixie cudaenv install 11.8
+    assert_stderr_has "no package of this distribution is known to have it; put micromamba"
+    refute_contains "$stderr" apt
+    on_system ID=fedora cudaenv install 12.4 gcc=7
+    assert_error 1 "GCC 7 is not on this machine" "gcc7-c++\` if your distribution has that package"
+}
+
+@test "a compiler that is installed later is picked up with no download" {
+    given_default_gcc 14
+    on_system ID=other cudaenv install 11.8
+    assert_stderr_has "cannot compile yet"
+    given_gcc 10
+    CUDAENV_MIRROR=$SANDBOX/gone try cudaenv install 11.8.0
+    assert_stderr_has "already installed" "will use GCC 10" "test kernel"
+    assert_equal "$(host_for 11.8)" 10
+}
+
+@test "install notices a compiler that was removed, or that an upgrade replaced" {
+    given_default_gcc 14
+    given_gcc 10 11
+    given_installed 11.8
+    rm "$BIN/g++-11"
+    given_installed 11.8.0
+    assert_equal "$(host_for 11.8)" 10
+
+    given_default_gcc 12
+    given_installed "12.4 gcc=12"
+    given_default_gcc 13
+    given_gcc 12
+    given_installed "12.4.1 gcc=12"
+    assert_equal "$(host_for 12.4 gcc=12)" 12
+}
+
+@test "an install with nothing to do asks one compiler once, and compiles nothing" {
+    given_default_gcc 14
+    given_gcc 9
+    given_installed 11.8
+    rm "$SANDBOX/probes"
+    try cudaenv install 11.8.0
+    assert_equal "$stderr" "CUDA 11.8.0 is already installed in ~${ROOT#"$HOME"}/versions/11.8.0"
+    assert_equal "$(wc -l <"$SANDBOX/probes")" 1
+}
+
+@test "the user of a shared root gets a compiler in their own root" {
+    given_default_gcc 14
+    given_gcc 11
+    CUDAENV_ROOT=$SANDBOX/shared given_installed 11.8
+    export CUDAENV_SHARED=$SANDBOX/shared
+    local before
+    before=$(snapshot "$CUDAENV_SHARED")
+    assert_equal "$(host_for 11.8)" 11
+
+    given_gcc 9
+    cudaenv local 11.8 gcc=9
+    assert_equal "$(host_for)" 9
+    rm "$BIN/g++-11"
+    given_installed 11.8.0
+    assert_equal "$(host_for 11.8)" 9
+    assert_equal "$(snapshot "$CUDAENV_SHARED")" "$before"
+}
+
+@test "a toolkit that fails its test kernel is installed, with the compiler's complaint" {
+    given_default_gcc 12
+    own_mirror
+    support_python - "$MIRROR" <<'END'
+import sys, mirror
+parts = mirror.toolkit("12.4.1")
+parts["cuda_nvcc"]["bin/nvcc"] = mirror.Program("echo In file x; echo 'x.h: error: no'; exit 1")
+for platform in mirror.PLATFORMS:
+    mirror.publish(sys.argv[1], "cuda", "12.4.1", parts, platform)
+END
+    try cudaenv install 12.4 gcc=12
+    assert_success
+    assert_stderr_has "cannot compile a test kernel: x.h: error: no" \
+        "CUDAENV_VERSION='12.4.1 gcc=12' cudaenv doctor"
+}
+
+@test "uninstall forgets a toolkit's compiler and keeps it for the others" {
+    given_gcc 11
+    given_installed 11.8 12.4
+    cudaenv uninstall --yes 11.8
+    refute_exists "$ROOT/hosts/cuda-11.8.0"
+    assert_equal "$(host_for 12.4)" 11
+}
