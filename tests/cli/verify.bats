@@ -1,0 +1,192 @@
+load helper
+load ../support/disk
+
+setup() {
+    common_setup
+    need_disk_library
+    given_installed "12.4.1 cudnn=8.9.7 --with cuda_gdb --without cuda_nvrtc"
+    TOOLKIT=$ROOT/versions/12.4.1
+    CUDNN=$ROOT/versions/cudnn-8.9.7-cuda12
+    start_server
+    INTACT=$(state)
+}
+
+# The receipt names the server, which differs between the install and the repair.
+state() {
+    snapshot "$ROOT/versions" | grep -v receipt.json
+}
+
+# finds KIND PATH
+finds() {
+    try cudaenv verify
+    assert_error 1 "differs from its receipt in 1 file" || return
+    assert_output "$(printf '%-8s %s' "$1" "$2")"
+}
+
+# repairs [COMPONENT...]: the command that verify gave restores all, and downloads only these.
+repairs() {
+    local command
+    read -ra command < <(sed -n 's/^hint: run .\(cudaenv install --force .*\).$/\1/p' <<<"$stderr")
+    : >"$SERVER_LOG"
+    try "${command[@]}"
+    assert_success || return
+    assert_equal "$(downloaded)" "$*" || return
+    assert_equal "$(state)" "$INTACT" || return
+    cudaenv verify
+}
+
+@test "what was just installed is intact" {
+    try cudaenv verify
+    assert_success
+    assert_output
+    assert_stderr_has "CUDA 12.4.1 is intact" "cuDNN 8.9.7 for CUDA 12 is intact"
+}
+
+@test "a changed byte is found, though size and time are the same" {
+    file=$TOOLKIT/lib/libcufft.so.12.4.1
+    cp -p "$file" copy
+    printf X | dd of="$file" conv=notrunc status=none
+    touch -r copy "$file"
+    finds changed "$file"
+    repairs libcufft
+}
+
+@test "a missing file is found" {
+    rm "$TOOLKIT/bin/cuda-gdb"
+    finds missing "$TOOLKIT/bin/cuda-gdb"
+    repairs cuda_gdb
+}
+
+@test "an added file is found, and the repair sets it aside" {
+    echo mine >"$TOOLKIT/include/my file.h"
+    finds added "$TOOLKIT/include/my file.h"
+    repairs
+    assert_equal "$(<"$ROOT/cache/set-aside/12.4.1/include/my file.h")" mine
+    cudaenv cache clean
+    refute_exists "$ROOT/cache/set-aside"
+}
+
+@test "a changed link is found" {
+    ln -sfn libcublas.so "$TOOLKIT/lib/libcufft.so"
+    finds changed "$TOOLKIT/lib/libcufft.so"
+    repairs libcufft
+}
+
+@test "a changed mode is found" {
+    for mode in -x o+w u+s; do
+        chmod "$mode" "$TOOLKIT/bin/ptxas"
+        finds changed "$TOOLKIT/bin/ptxas"
+        repairs cuda_nvcc
+    done
+}
+
+@test "a pipe in a file's place is found, and not opened" {
+    rm "$TOOLKIT/include/cufft.h"
+    mkfifo "$TOOLKIT/include/cufft.h"
+    finds changed "$TOOLKIT/include/cufft.h"
+    repairs libcufft
+}
+
+@test "a file on a bad sector counts as changed" {
+    bad=(DISK_AT='r read */versions/*/cufft.h' DISK_FAULT=EIO cudaenv)
+    try on_disk "${bad[@]}" verify
+    assert_output "changed  $TOOLKIT/include/cufft.h"
+    try on_disk "${bad[@]}" install --force 12.4.1
+    assert_success
+    assert_equal "$(downloaded)" libcufft
+}
+
+@test "what cudaenv itself added is repaired with no download" {
+    rm "$TOOLKIT/lib64"
+    finds missing "$TOOLKIT/lib64"
+    repairs
+}
+
+@test "an add-on is repaired by itself" {
+    echo more >>"$CUDNN/include/cudnn.h"
+    finds changed "$CUDNN/include/cudnn.h"
+    repairs cudnn
+}
+
+@test "a damaged receipt or facts file is found, and repaired with no download" {
+    for file in {"$TOOLKIT","$CUDNN"}/.cudaenv/{receipt.json,facts}; do
+        for damage in "truncate -s 5" rm; do
+            $damage "$file"
+            try cudaenv verify
+            assert_error 1 "is damaged" "${file##*/}"
+            repairs
+        done
+    done
+}
+
+@test "records that contradict each other are found" {
+    sed -i '$d' "$TOOLKIT/.cudaenv/facts"
+    try cudaenv verify
+    assert_error 1 "contradict each other"
+    repairs
+}
+
+@test "a list of files that lost a line is not trusted by the repair" {
+    sed -i '/ include\/cufft.h$/d' "$TOOLKIT/.cudaenv/files"
+    try cudaenv verify
+    assert_error 1 ".cudaenv/files is damaged"
+    repairs cuda_cccl cuda_cudart cuda_cuobjdump cuda_gdb cuda_nvcc libcublas libcufft
+    refute_exists "$ROOT/cache/set-aside"
+}
+
+@test "the repair of a toolkit without static libraries leaves them out" {
+    given_installed "11.8.0 --no-static"
+    INTACT=$(state)
+    rm "$ROOT/versions/11.8.0/include/cufft.h"
+    finds missing "$ROOT/versions/11.8.0/include/cufft.h"
+    repairs libcufft
+}
+
+@test "words limit the check" {
+    rm "$CUDNN/include/cudnn.h"
+    cudaenv verify 12.4
+    try cudaenv verify 12.4 cudnn=8
+    assert_status 1
+}
+
+@test "a toolkit or add-on with damaged facts keeps its shims and can be uninstalled" {
+    echo damaged | tee "$TOOLKIT/.cudaenv/facts" >"$CUDNN/.cudaenv/facts"
+    cudaenv rehash
+    assert_exists "$ROOT/shims/cuda-gdb" "$ROOT/versions/12.4"
+    cudaenv uninstall cudnn=8
+    cudaenv uninstall 12.4
+    assert_equal "$(ls -A "$ROOT/versions")" ""
+}
+
+@test "adding a component keeps the user's files and edits, and verify still reports them" {
+    mkdir "$TOOLKIT/mine"
+    echo mine >"$TOOLKIT/mine/notes"
+    ln -s notes "$TOOLKIT/mine/link"
+    echo edit >>"$TOOLKIT/include/cufft.h"
+    chmod -x "$TOOLKIT/bin/ptxas"
+    before=$(cudaenv verify 2>/dev/null || true)
+    for lack in "" links; do
+        try on_disk DISK_LACKS="$lack" cudaenv install 12.4.1 \
+            --with "$([[ $lack ]] && echo cuda_nvrtc || echo cuda_sanitizer_api)"
+        assert_success
+        assert_equal "$(<"$TOOLKIT/mine/link")" mine
+        try cudaenv verify
+        assert_equal "${#lines[@]} $output" "4 $before"
+    done
+    assert_equal "$(downloaded)" "cuda_nvrtc cuda_sanitizer_api"
+}
+
+@test "adding a component keeps the user's files when the records are damaged too" {
+    echo mine >"$TOOLKIT/notes"
+    : >"$TOOLKIT/.cudaenv/files"
+    given_installed "12.4.1 --with cuda_nvrtc"
+    finds added "$TOOLKIT/notes"
+}
+
+@test "a file of the user's that a new component also has is set aside" {
+    echo mine >"$TOOLKIT/include/nvrtc.h"
+    try cudaenv install 12.4.1 --with cuda_nvrtc
+    assert_stderr_has "Moving 1 added file"
+    assert_equal "$(<"$ROOT/cache/set-aside/12.4.1/include/nvrtc.h")" mine
+    cudaenv verify
+}

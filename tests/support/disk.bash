@@ -1,0 +1,37 @@
+# For tests that disturb the file system. disk.c describes the settings.
+
+# Builds the library once for the run, and names it in DISK_LIBRARY.
+need_disk_library() {
+    DISK_LIBRARY=$RUN_FOLDER/disk.so
+    once "$DISK_LIBRARY.made" \
+        cc -O1 -D_GNU_SOURCE -shared -fPIC -o "$DISK_LIBRARY" "$SUPPORT/disk.c" -ldl
+}
+
+# on_disk [SETTING=VALUE...] COMMAND...: replaces the calling shell, so use it with `try` or `&`.
+on_disk() {
+    exec env --default-signal=INT DISK_FOLDER="$HOME" LD_PRELOAD="$DISK_LIBRARY" "$@"
+}
+
+# For what runs thousands of processes, or measures their memory.
+skip_if_instrumented() {
+    ! grep -qa -e __asan_init -e gcov_ "$TEST_BUILD/bin/cudaenv" || skip "needs a plain build"
+}
+
+# wait_until COMMAND...
+wait_until() {
+    local try
+    for ((try = 0; try < 1200; try++)); do
+        ! "$@" || return 0
+        sleep 0.05
+    done
+    fail "gave up waiting for: $*"
+}
+
+assert_nothing_left() {
+    assert_equal "$(find "$ROOT/staging" "$ROOT/cache/downloads" -mindepth 1 2>/dev/null)" ""
+}
+
+# Prints the components whose archives the server was asked for, once for each request.
+downloaded() {
+    sed -n 's|^GET /[a-z]*/redist/\([^/]*\)/.*\.tar\.xz .*|\1|p' "$SERVER_LOG" | sort | xargs
+}
