@@ -53,7 +53,16 @@ meanwhile() {
     crowd churn "locks exchange"
 }
 
+@test "a toolkit that goes just as a shim starts it is reported as not installed" {
+    grep -qa libc.so "$TEST_BUILD/libexec/cudaenv/cudaenv-shim" || skip "the shim is static"
+    given_installed 12.4.1
+    CUDAENV_VERSION=12.4 meanwhile 'r access */12.4.1/bin/nvcc' "cudaenv uninstall 12.4.1" \
+        "$ROOT/shims/nvcc" --version
+    assert_error 127 "CUDA 12.4 is not installed"
+}
+
 @test "a second install of a version waits for the first, and downloads nothing" {
+    own_mirror
     start_server "$MIRROR" "$SUPPORT/faults.py" cuda_nvcc gate:open...
     cudaenv install 12.4.1 --profile compiler 3>&- &
     first=$!
@@ -62,7 +71,7 @@ meanwhile() {
     second=$!
     wait_until grep -qs "Waiting for another cudaenv" log
     cudaenv cache clean
-    touch open
+    touch "$MIRROR/open"
     wait "$first"
     wait "$second"
     assert_contains "$(<log)" "already installed"

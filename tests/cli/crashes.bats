@@ -169,6 +169,7 @@ interrupt_when() {
 }
 
 @test "Ctrl-C leaves the terminal clean and keeps what was downloaded" {
+    own_mirror
     start_server "$MIRROR" "$SUPPORT/faults.py" cuda_nvrtc gate:open...
     try support_python "$SUPPORT/terminal.py" 'Unpacked cuda_nvcc.*\[[-# ]+\]' \
         cudaenv install 12.4.1 --jobs 8
@@ -177,7 +178,7 @@ interrupt_when() {
     refute_contains "$output" "["
     assert_equal "$(ls -A "$ROOT/versions")$(ls -A "$ROOT/staging")" ""
 
-    touch open
+    touch "$MIRROR/open"
     : >"$SERVER_LOG"
     given_installed 12.4.1
     refute_contains "$(downloaded)" cuda_nvcc
@@ -191,6 +192,16 @@ interrupt_when() {
     refute_exists "$ROOT/versions/12.4.1"
     given_installed 12.4.1
     rm syncing
+}
+
+@test "a stop that is overdue leaves the clearing to the next run" {
+    # shellcheck disable=SC2016 # the fault's own shell expands it
+    try on_disk DISK_AT='w write */bin/ptxas' DISK_FAULT='kill -TERM $PPID && sleep 2' \
+        cudaenv install 12.4.1
+    assert_status 143
+    assert_exists "$ROOT"/staging/12.4.1@*
+    cudaenv cache clean
+    assert_nothing_left
 }
 
 @test "Ctrl-C ends the wait for another install" {

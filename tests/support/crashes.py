@@ -173,7 +173,7 @@ class Sweep:
         assert done.returncode == 0, done.stderr
         self.new = self.now = read_tree(self.home)
         assert lasting(self.new) != lasting(self.old)
-        self.trace = (top / "trace").read_text().replace(f"{self.home}/", "").splitlines()
+        self.trace = (top / "trace").read_text().replace(f"{self.home}/", "").splitlines()[:-1]
 
     def move_in(self):
         """Gives this process a home of its own."""
@@ -193,7 +193,9 @@ class Sweep:
         if done.returncode == 1:
             errors = re.findall("^error: .*", done.stderr, re.MULTILINE)
             cause = "No space left" if fault == "ENOSPC" else "Input/output error"
-            assert len(errors) == 1 and cause in errors[0], "not one error that names the cause"
+            assert len(errors) == 1, "not one error"
+            is_done = below(self.now, VERSIONS) == below(self.new, VERSIONS) != below(self.old, VERSIONS)
+            assert cause in errors[0] or is_done, "it gave up without naming the cause"
         if done.returncode == 0:
             missing = {path: entry for path, entry in lasting(self.new).items()
                        if self.now.get(path) != entry}

@@ -3,7 +3,7 @@
  * that touch one folder, and can put a fault into any of them.
  *
  *   DISK_FOLDER  the folder
- *   DISK_TRACE   a file that gets "EFFECT CALL PATH [PATH]" for each call
+ *   DISK_TRACE   a file that gets "EFFECT CALL PATH [PATH]" for each call, and "peak KIB" at exit
  *   DISK_AT      the call to disturb: its number, or a pattern for its line of the trace
  *   DISK_FAULT   kill        SIGKILL in its place
  *                interrupt   SIGINT before it
@@ -63,7 +63,7 @@ static pid_t program;
 static struct {
     atomic_long calls;
     atomic_bool has_struck;
-} *state;
+} * state;
 
 __attribute__((constructor)) static void start(void)
 {
@@ -108,6 +108,21 @@ static void record(const char *line)
     REAL(close)(fd);
 }
 
+/* getrusage would count the memory of the parent from before the exec. */
+__attribute__((destructor)) static void finish(void)
+{
+    FILE *status = trace ? fopen("/proc/self/status", "re") : NULL;
+    if (!status)
+        return;
+    for (char line[256]; fgets(line, sizeof line, status);) {
+        if (strncmp(line, "VmHWM:", strlen("VmHWM:")) == 0) {
+            (void)snprintf(line, sizeof line, "peak %ld", strtol(strchr(line, ':') + 1, NULL, 10));
+            record(line);
+        }
+    }
+    (void)fclose(status);
+}
+
 static enum outcome strike(void)
 {
     state->has_struck = true;
@@ -138,7 +153,8 @@ static enum outcome meet(enum effect effect, const char *call, int fd, const cha
         return GOES_AHEAD;
 
     char line[3 * PATH_MAX];
-    (void)snprintf(line, sizeof line, "%c %s %s%s%s", effect, call, place, *other ? " " : "", other);
+    (void)snprintf(line, sizeof line, "%c %s %s%s%s", effect, call, place, *other ? " " : "",
+                   other);
     long number = ++state->calls;
     if (trace)
         record(line);
@@ -150,10 +166,10 @@ static enum outcome meet(enum effect effect, const char *call, int fd, const cha
 }
 
 /* Defines `name`, whose `arguments` concern `path`, relative to `fd`. */
-#define WRAP(type, name, parameters, arguments, effect, fd, path)                        \
-    type name parameters                                                                 \
-    {                                                                                    \
-        return meet(effect, #name, fd, path, "") == FAILS ? -1 : REAL(name) arguments;   \
+#define WRAP(type, name, parameters, arguments, effect, fd, path)                      \
+    type name parameters                                                               \
+    {                                                                                  \
+        return meet(effect, #name, fd, path, "") == FAILS ? -1 : REAL(name) arguments; \
     }
 
 // clang-format off
@@ -218,8 +234,8 @@ int openat64(int fd, const char *path, int flags, ...)
 /* On NFS a full disk may first show here. The descriptor is closed either way. */
 int close(int fd)
 {
-    bool fails = (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY &&
-                 meet(WRITES, "close", fd, "", "") == FAILS;
+    bool fails =
+        (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY && meet(WRITES, "close", fd, "", "") == FAILS;
     int result = REAL(close)(fd);
     return fails ? -1 : result;
 }

@@ -6,6 +6,7 @@ LIBRARY is disk.c, built. Exits 1 when file-system calls or memory grow faster t
 Processor time is shown and not judged, since it depends on what else the machine does.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,20 +18,17 @@ import mirror
 COMMANDS = ["install 12.4.1", "verify", "install 12.4.1 --with cuda_gdb", "install --force 12.4.1",
             "uninstall 12.4.1"]
 
-# A child's peak memory starts from its parent's, so a small program stands in between.
-MEASURED = ["/usr/bin/time", "-f", "%U %S %M"]
 
-
-def run_all(home, mirror_folder, settings):
-    """Yields (seconds, KiB) for each command."""
+def run_all(home, mirror_folder, **settings):
+    """Yields the processor seconds of each command."""
     home.mkdir()
-    env = [f"HOME={home}", f"CUDAENV_MIRROR={mirror_folder}", f"DISK_FOLDER={home}", *settings]
+    env = {**os.environ, "HOME": home, "CUDAENV_MIRROR": mirror_folder, **settings}
     for command in COMMANDS:
-        done = subprocess.run([*MEASURED, "env", *env, "cudaenv", *command.split()], text=True,
-                              stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        before = os.times()
+        done = subprocess.run(["cudaenv", *command.split()], env=env, stdin=subprocess.DEVNULL,
+                              capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
-        user, system, memory = done.stderr.split()[-3:]
-        yield float(user) + float(system), int(memory)
+        yield sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def measure(top, library, files):
@@ -42,12 +40,14 @@ def measure(top, library, files):
         for n in range(files)}
     mirror.publish(top / "mirror", "cuda", "12.4.1", components, crashes.PLATFORM)
 
-    trace, calls = top / "trace", []
-    for _ in run_all(top / "traced", top / "mirror", [f"LD_PRELOAD={library}", f"DISK_TRACE={trace}"]):
-        calls.append(trace.read_bytes().count(b"\n"))
+    trace, rows = top / "trace", []
+    for seconds, _ in zip(run_all(top / "plain", top / "mirror"),
+                          run_all(top / "traced", top / "mirror", LD_PRELOAD=library,
+                                  DISK_FOLDER=top / "traced", DISK_TRACE=trace)):
+        *calls, peak = trace.read_text().splitlines()
+        rows.append((len(calls), int(peak.split()[1]), seconds))
         trace.unlink()
-    return [(count, memory, seconds)
-            for count, (seconds, memory) in zip(calls, run_all(top / "plain", top / "mirror", []))]
+    return rows
 
 
 if __name__ == "__main__":
