@@ -172,6 +172,14 @@ static int compare_differences(const void *a, const void *b)
     return strcmp(((const struct difference *)a)->path, ((const struct difference *)b)->path);
 }
 
+/* Sharing a root or making it read-only is no damage. */
+static bool mode_fits(mode_t found, mode_t listed)
+{
+    mode_t changed = (found ^ listed) & (S_IFMT | S_IRUSR | S_IXUSR);
+    mode_t gained = found & ~listed & (S_IWOTH | S_ISUID | S_ISGID);
+    return !changed && !gained;
+}
+
 int inventory_compare(const char *prefix, const struct inventory *inventory, bool is_quick,
                       struct differences *out, struct error *err)
 {
@@ -193,10 +201,9 @@ int inventory_compare(const char *prefix, const struct inventory *inventory, boo
     if (checksum_files(&sums, err) < 0)
         return -1;
 
-    mode_t compared = is_quick ? S_IFMT | S_IXUSR : S_IFMT | ALLPERMS;
     LIST_EACH (listed, inventory) {
         const struct inventory_file *file = inventory_find(&found, listed->path);
-        if (file && !file->is_unreadable && ((file->mode ^ listed->mode) & compared) == 0 &&
+        if (file && !file->is_unreadable && mode_fits(file->mode, listed->mode) &&
             file->size == listed->size && file->crc == listed->crc)
             continue;
         LIST_PUSH(out, (struct difference){ file ? DIFFERENCE_CHANGED : DIFFERENCE_MISSING,

@@ -61,8 +61,8 @@ int inventory_load(const char *prefix, struct inventory *out, struct error *err)
 struct inventory_file *inventory_find(const struct inventory *inventory, const char *path);
 
 /*
- * In path order; a file that cannot be read has changed. With `is_quick` it reads no file, and of
- * the permissions compares only whether it is a program.
+ * In path order. A file has changed too when it cannot be read, when its owner's right to read or
+ * run it differs, and when it has become set-id or writable by all. `is_quick` reads no file.
  */
 int inventory_compare(const char *prefix, const struct inventory *inventory, bool is_quick,
                       struct differences *out, struct error *err);

@@ -80,6 +80,13 @@ repairs() {
     done
 }
 
+@test "sharing a root and making it read-only is no damage" {
+    chmod -R go-rwx,a-w "$ROOT"
+    cudaenv verify
+    chmod -R ug+rwX "$ROOT"
+    cudaenv verify
+}
+
 @test "a pipe in a file's place is found, and not opened" {
     rm "$TOOLKIT/include/cufft.h"
     mkfifo "$TOOLKIT/include/cufft.h"
