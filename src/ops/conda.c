@@ -42,13 +42,13 @@ const char *conda_find(const struct context *context)
     return NULL;
 }
 
+/* Not --quiet, under which mamba keeps its errors to itself too. */
 static int create(const char *conda, const char *folder, unsigned major, struct error *err)
 {
     const char *const argv[] = {
         conda,
         "create",
         "--yes",
-        "--quiet",
         "--prefix",
         folder,
         "--override-channels",

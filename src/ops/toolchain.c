@@ -94,7 +94,7 @@ static const char *way_through_conda(const struct hunt *hunt)
     if (!conda_find(hunt->context))
         return "put micromamba, mamba or conda on PATH and run `cudaenv install`, which then gets "
                "it without root";
-    return hunt->may_download ? "run `cudaenv install` again when conda-forge can be reached"
+    return hunt->may_download ? "run `cudaenv install` again once conda's fault is mended"
                               : "run `cudaenv install`, which gets it without root";
 }
 

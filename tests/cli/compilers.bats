@@ -40,12 +40,12 @@ given_conda() {
     cat >"$BIN/$1" <<END
 #!/bin/sh
 echo "$1 \$*" >>$SANDBOX/conda-calls
-mkdir -p "\$5/bin"
+mkdir -p "\$4/bin"
 [ -z '${2-}' ] || { printf 'Solving\n\n${2-}\nGoodbye\n' && exit 1; }
 for tool in gcc g++; do
-    sed "s/MAJOR/\${9#*=}/" $SANDBOX/template >"\$5/bin/$HOSTTYPE-conda-linux-gnu-\$tool"
+    sed "s/MAJOR/\${8#*=}/" $SANDBOX/template >"\$4/bin/$HOSTTYPE-conda-linux-gnu-\$tool"
 done
-chmod +x "\$5"/bin/*
+chmod +x "\$4"/bin/*
 END
     chmod +x "$BIN/$1"
 }
