@@ -15,6 +15,10 @@ enum {
     EXIT_NOTHING_TO_RUN = 127
 };
 
+enum {
+    TRIES = 3
+};
+
 static int fail(const struct error *err, int status)
 {
     const char *text = error_text(err, "cudaenv: error");
@@ -47,6 +51,10 @@ int main(int argc, char **argv)
         return serve_hook(argc, argv);
 
     struct error err;
-    launch(name, (const char **)argv, &err);
+    /* A toolkit that goes or is swapped in mid-call looks for a moment as if it lacked the tool. */
+    int tries = 0;
+    do
+        launch(name, (const char **)argv, &err);
+    while (err.kind == ERROR_MISSING && ++tries < TRIES);
     return fail(&err, EXIT_NOTHING_TO_RUN);
 }

@@ -64,5 +64,6 @@ const struct command command_global = {
                    .help = "Remove the choice, or only the words that you name" } },
     .most = MANY,
     .completion = COMPLETE_INSTALLED,
+    .writes_root = true,
     .run = run,
 };

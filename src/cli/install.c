@@ -214,5 +214,6 @@ const struct command command_install = {
     .most = MANY,
     .completion = COMPLETE_RELEASES,
     .changes_disk = true,
+    .writes_root = true,
     .run = run,
 };

@@ -29,5 +29,6 @@ const struct command command_link = {
     .most = 2,
     .completion = COMPLETE_FOLDERS,
     .changes_disk = true,
+    .writes_root = true,
     .run = run,
 };

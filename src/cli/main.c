@@ -2,7 +2,9 @@
 #include "base/interrupt.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/sharing.h"
 #include "cli/table.h"
+#include "select/roots.h"
 
 enum {
     EXIT_USAGE = 2
@@ -32,6 +34,8 @@ static int run(const struct command *command, const struct strlist *line, struct
     }
     if (command->changes_disk)
         interrupt_catch();
+    if (command->writes_root)
+        sharing_follow(roots_as_named(call.context.root));
     return command->run(&call, err);
 }
 

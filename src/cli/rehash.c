@@ -13,5 +13,6 @@ const struct command command_rehash = {
                    "the root by hand or moving cudaenv itself.",
     .example = "cudaenv rehash",
     .changes_disk = true,
+    .writes_root = true,
     .run = run,
 };

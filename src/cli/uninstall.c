@@ -57,5 +57,6 @@ const struct command command_uninstall = {
     .most = MANY,
     .completion = COMPLETE_INSTALLED,
     .changes_disk = true,
+    .writes_root = true,
     .run = run,
 };

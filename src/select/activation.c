@@ -8,7 +8,8 @@
 /* Tells apart the environments of the tools that save variables and restore them later. */
 static uint32_t current_scope(void)
 {
-    static const char *const names[] = { "VIRTUAL_ENV", "CONDA_PREFIX", "DIRENV_DIR" };
+    static const char *const names[] = { "VIRTUAL_ENV", "CONDA_PREFIX", "DIRENV_DIR",
+                                         "LOADEDMODULES" };
     uint32_t scope = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *value = env_setting(names[i]);
@@ -72,6 +73,13 @@ static const char *apply_steps(const struct plan *plan, const char *value, struc
     return variable_join(edit->variable, &list);
 }
 
+static bool has_toolkit_on_path(const struct env *env, const char *element)
+{
+    const char *toolkit = foreign_toolkit_of(element);
+    struct strlist folders = str_split(toolkit ? env->value[VAR_PATH] : NULL, ':');
+    return toolkit && strlist_has(&folders, path_join(toolkit, "bin"));
+}
+
 /* `record` is NULL when the edits are not to be kept. */
 static struct env apply(const struct env *base, const struct plan *plan, struct text *record)
 {
@@ -89,6 +97,9 @@ static struct env apply(const struct env *base, const struct plan *plan, struct 
         env.value[variable] = apply_steps(plan, old, &edit);
         if (record && !str_equal(env.value[variable], old)) {
             edit.result = str_hash(env.value[variable]);
+            LIST_EACH (removal, &edit.removed)
+                removal->is_loaded = scope && variables[variable].separator &&
+                                     has_toolkit_on_path(base, removal->element);
             undo_add(record, &edit);
         }
     }
@@ -142,6 +153,21 @@ static const char *without_leftovers(enum variable variable, const char *value,
     return kept.count ? variable_join(variable, &kept) : NULL;
 }
 
+/* `module unload` cannot take out what we have set aside, so it must not come back. */
+static void forget_unloaded(struct edit *edit, const struct env *env)
+{
+    size_t kept = 0;
+    LIST_EACH (removal, &edit->removed) {
+        size_t forgotten = (size_t)(removal - edit->removed.items) - kept;
+        removal->index -= removal->index < forgotten ? 0 : forgotten;
+        if (!removal->is_loaded || has_toolkit_on_path(env, removal->element))
+            edit->removed.items[kept++] = *removal;
+    }
+    /* The module may have been the only one to set the variable. */
+    edit->was_set = edit->was_set && (kept > 0 || kept == edit->removed.count);
+    edit->removed.count = kept;
+}
+
 /*
  * conda or direnv may save a value of ours, replace it, and restore it on their way out. Its
  * edit then waits on the shelf, since it alone knows what the user had before.
@@ -160,7 +186,9 @@ struct env activation_undo(const struct env *env, const struct strlist *roots)
         bool is_as_left = value && str_hash(value) == edit->result;
         bool is_in_scope = edit->scope == scope;
         if (!is_undone[edit->variable] && (!edit->is_shelved || (is_as_left && is_in_scope))) {
-            base.value[edit->variable] = undo_edit(edit, value);
+            if (!is_in_scope)
+                forget_unloaded(edit, env);
+            base.value[edit->variable] = undo_edit(edit, value, !is_in_scope);
             is_undone[edit->variable] = true;
         }
         if (scope && !is_in_scope && (edit->is_shelved || !is_as_left)) {

@@ -97,7 +97,7 @@ static int read_facts(struct prefix *prefix, struct error *err)
     const char *path = path_join(prefix->path, PREFIX_FACTS);
     struct file_content content;
     if (file_read(path, FACTS_LIMIT, &content, err) < 0)
-        return -1;
+        return roots_explain(prefix->root, err);
 
     char *facts = (char *)content.bytes;
     char *archives = strstr(facts, "\narchive ");
@@ -190,7 +190,7 @@ int prefix_find(const struct strlist *roots, enum product product, const char *v
     LIST_EACH (root, roots) {
         struct strlist names;
         if (folder_list(path_join(*root, ROOT_VERSIONS), &names, err) < 0)
-            return -1;
+            return roots_explain(*root, err);
         LIST_EACH (name, &names) {
             struct prefix prefix = from_name(*root, *name);
             if (prefix_matches(&prefix, product, value, toolkit))

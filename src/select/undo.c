@@ -4,7 +4,7 @@
 
 /*
  *   record:  EDIT;EDIT;...
- *   edit:    NAME,FLAGS,SCOPE,RESULT,+ADDED,...,-INDEX:ANCHOR:REMOVED,...
+ *   edit:    NAME,FLAGS,SCOPE,RESULT,+ADDED,...,-INDEX:ANCHOR:LOADED:REMOVED,...
  *
  * Numbers are hexadecimal and elements are percent-encoded.
  */
@@ -39,6 +39,7 @@ static bool parse_element(const char *field, struct edit *edit)
     if (sign == '-') {
         removal.index = take_number(&field);
         removal.anchor = take_number(&field);
+        removal.is_loaded = take_number(&field);
     }
     removal.element = unquote_percent(field);
     if (!removal.element)
@@ -101,6 +102,7 @@ void undo_add(struct text *record, const struct edit *edit)
     LIST_EACH (removal, &edit->removed) {
         add_number(record, ",-", (uint32_t)removal->index);
         add_number(record, ":", removal->anchor);
+        add_number(record, ":", removal->is_loaded);
         text_add(record, ":");
         text_add(record, quote_percent(removal->element));
     }
@@ -123,7 +125,19 @@ static size_t place_for(const struct strlist *list, size_t start, const struct r
     return place;
 }
 
-const char *undo_edit(const struct edit *edit, const char *value)
+/* `module unload` takes out just what we added, and knows nothing of what made way for it. */
+static bool has_lost_only_ours(const struct edit *edit, const struct strlist *list)
+{
+    struct strlist whole = { 0 };
+    LIST_EACH (element, &edit->added)
+        strlist_push(&whole, *element);
+    LIST_EACH (element, list)
+        strlist_push(&whole, *element);
+    return variables[edit->variable].separator &&
+           str_hash(variable_join(edit->variable, &whole)) == edit->result;
+}
+
+const char *undo_edit(const struct edit *edit, const char *value, bool is_by_tool)
 {
     struct strlist list = variable_split(edit->variable, value);
     size_t start = SIZE_MAX;
@@ -134,6 +148,8 @@ const char *undo_edit(const struct edit *edit, const char *value)
             start = index < start ? index : start;
         }
     }
+    if (start == SIZE_MAX && is_by_tool && has_lost_only_ours(edit, &list))
+        start = 0;
     if (start == SIZE_MAX)
         return value;
 

@@ -12,13 +12,14 @@ struct removal {
     const char *element;
     size_t index;    /* in the old list */
     uint32_t anchor; /* the str_hash of the next element that stayed; 0 when none did */
+    bool is_loaded;  /* its toolkit was on PATH too, as after `module load` */
 };
 
 struct edit {
     enum variable variable;
     bool was_set;
     bool is_shelved; /* another tool has saved our value and will restore it */
-    uint32_t scope;  /* which Python or direnv environment was active */
+    uint32_t scope;  /* which Python environment, direnv folder and modules were active */
     uint32_t result; /* the str_hash of the value that we left */
     struct strlist added;
     struct {
@@ -36,5 +37,8 @@ struct edits undo_parse(const char *text);
 /* Appends one edit to a record. */
 void undo_add(struct text *record, const struct edit *edit);
 
-/* The value with the edit taken out; the value itself when nothing that was added is left. */
-const char *undo_edit(const struct edit *edit, const char *value);
+/*
+ * The value with the edit taken out; the value itself when nothing that was added is left.
+ * `is_by_tool` says that what has changed since was no user's doing, but that of a module.
+ */
+const char *undo_edit(const struct edit *edit, const char *value, bool is_by_tool);

@@ -185,7 +185,7 @@ assert_pin() {
     cd inner
     try cudaenv local --unset
     assert_error 1 "there is no .cuda-version" "run this in ~/work"
-    cd ..
+    cd ~/work
     cudaenv local --unset
     refute_exists .cuda-version
 }

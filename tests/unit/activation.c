@@ -41,7 +41,7 @@ static void steps_respect_what_the_user_has(void **state)
     struct env own =
         activated(&(struct env){ .value = { [VAR_CUDA_ROOT] = "/x",
                                             [VAR_CC] = "clang",
-                                            [VAR_XLA_FLAGS] = "-a " PLAN_XLA_FLAG "/x -b" } });
+                                            [VAR_XLA_FLAGS] = ("-a " PLAN_XLA_FLAG "/x -b") } });
     assert_string_equal(own.value[VAR_CUDA_ROOT], PREFIX);
     assert_string_equal(own.value[VAR_CC], "clang");
     assert_string_equal(own.value[VAR_XLA_FLAGS], PLAN_XLA_FLAG PREFIX "/search -a -b");
@@ -67,7 +67,7 @@ static void every_short_list_comes_back_exactly(void **state)
 
 static const char *cpath_after_leaving(const char *edited)
 {
-    struct env active = activated(&(struct env){ .value[VAR_CPATH] = "/a:" OTHER ":/b" });
+    struct env active = activated(&(struct env){ .value[VAR_CPATH] = ("/a:" OTHER ":/b") });
     active.value[VAR_CPATH] = edited;
     return undone(&active).value[VAR_CPATH];
 }
@@ -99,6 +99,20 @@ static void a_value_that_conda_saved_and_restored_is_undone(void **state)
     env.value[VAR_CUDA_HOME] = PREFIX;
     env = undone(&env);
     assert_same(&env, &base);
+}
+
+static void what_a_module_set_does_not_outlive_it(void **state)
+{
+    (void)state;
+    setenv("LOADEDMODULES", "cuda/9.0", 1);
+    struct env env = activated(&(struct env){
+        .value = { [VAR_PATH] = "/opt/cuda-9.0/bin:/bin", [VAR_CPATH] = (OTHER ":/a") } });
+    setenv("LOADEDMODULES", "cuda/9.0:git", 1);
+    assert_string_equal(undone(&env).value[VAR_CPATH], OTHER ":/a");
+
+    unsetenv("LOADEDMODULES");
+    env.value[VAR_PATH] = "/bin";
+    assert_string_equal(undone(&env).value[VAR_CPATH], "/a");
 }
 
 static void leftovers_go_even_with_no_record(void **state)
@@ -142,11 +156,13 @@ int main(void)
         cmocka_unit_test(every_short_list_comes_back_exactly),
         cmocka_unit_test(edits_made_meanwhile_stay),
         cmocka_unit_test(a_value_that_conda_saved_and_restored_is_undone),
+        cmocka_unit_test(what_a_module_set_does_not_outlive_it),
         cmocka_unit_test(leftovers_go_even_with_no_record),
         SCRATCH_TEST(only_a_toolkit_s_own_folders_are_foreign),
     };
     unsetenv("CONDA_PREFIX");
     unsetenv("VIRTUAL_ENV");
     unsetenv("DIRENV_DIR");
+    unsetenv("LOADEDMODULES");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
