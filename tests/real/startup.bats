@@ -91,7 +91,7 @@ assert_runs_cudnn() {
 
     # nvcc fails here if it has taken the default GCC's dialect for that of GCC 9.
     typed '$CUDACXX -c probe.cu'
-    "$CUDAENV_ROOT/shims/nvcc" -c probe.cu
+    "$ROOT/shims/nvcc" -c probe.cu
 }
 
 @test "programs outlive a patch upgrade, however they were built" {
