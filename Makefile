@@ -8,7 +8,12 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 INSTALL ?= install
 
-# The shim's own compiler and flags: it starts fastest when it is static.
+# The shim's own compiler and flags. It starts fastest when it is static, with few mappings.
+ifdef STATIC_SHIM_CC
+SHIM_CC ?= $(STATIC_SHIM_CC)
+SHIM_CFLAGS ?= -O2 -fno-pie -fno-asynchronous-unwind-tables
+SHIM_LDFLAGS ?= -s -static -no-pie -Wl,-z,noseparate-code,-z,norelro
+endif
 SHIM_CC ?= $(CC)
 SHIM_CFLAGS ?= $(CFLAGS)
 SHIM_LDFLAGS ?= $(LDFLAGS)
