@@ -34,7 +34,8 @@ class Walk:
 
     def starting_environment(self):
         values = {name: ":".join(v) if name in LISTS else v for name, v in self.user.items()}
-        return {**os.environ, **values, "PATH": ":".join(self.path)}
+        return {**os.environ, **values, "PATH": ":".join(self.path),
+                "VIRTUAL_ENV_DISABLE_PROMPT": "1"}
 
     def fresh_folder(self):
         self.count += 1
@@ -120,12 +121,14 @@ def prepare(top):
     subprocess.run(["cudaenv", "global", "--unset"], check=True)
 
 
-def check(dump, expectation, shims):
+def check(dump, expectation, root):
+    shims = f"{root}/shims"
     values, path, are_shims_first, is_active = expectation
     found = dict(line.split("=", 1) for line in dump.read_text().split("\0") if line)
     assert {name: found.get(name) for name in values} == values, (found, values)
     folders = found["PATH"].split(":")
-    assert [folder for folder in folders if folder != shims] == path, (folders, path)
+    ours = (shims, f"{root}/hosts/") if is_active else shims
+    assert [folder for folder in folders if not folder.startswith(ours)] == path, (folders, path)
     assert folders.count(shims) == 1 and (folders[0] == shims or not are_shims_first), folders
     if not is_active:
         assert not [name for name, value in found.items()
@@ -143,7 +146,7 @@ def main(shell, seed, root, other):
                    input=script.encode(), env=environment, cwd=top / "plain")
     for i, (_, expectation) in enumerate(steps):
         try:
-            check(top / f"{i}.env", expectation, f"{root}/shims")
+            check(top / f"{i}.env", expectation, root)
         except AssertionError:
             print(f"{shell}, seed {seed}:", *(line for line, _ in steps[:i + 1]), sep="\n  ")
             raise
