@@ -41,7 +41,7 @@ static const char *tcl_word(const char *value)
     struct text word = { 0 };
     text_add(&word, "\"");
     for (; *value; value++) {
-        text_add(&word, strchr("\\\"$[]{}", *value) ? "\\" : "");
+        text_add(&word, strchr("$[]{}", *value) ? "\\" : "");
         text_add_bytes(&word, value, 1);
     }
     text_add(&word, "\"");
@@ -95,8 +95,7 @@ static void add_plan(struct text *file, const struct context *context, const str
 /* So that shims, `exec` and the hook agree with the module, for a user who has them. */
 static void add_selection(struct text *file, const struct module *module)
 {
-    add_command(file, module->parent ? "append-path --delim \" \"" : "pushenv",
-                variables[VAR_VERSION].name, module->word);
+    add_command(file, "append-path --delim \" \"", variables[VAR_VERSION].name, module->word);
     struct strlist roots = { 0 };
     EACH_PRODUCT (product)
         if (module->selection.prefix[product].path)

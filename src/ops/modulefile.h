@@ -15,4 +15,5 @@ struct module {
     const char *children;        /* the folder of modules that it brings into view, or NULL */
 };
 
+/* No path may have a double quote or a backslash: Lmod copies it into Lua as it is. */
 NEVER_NULL const char *modulefile_text(const struct context *context, const struct module *module);

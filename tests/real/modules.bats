@@ -28,7 +28,8 @@ given_another_toolkit() {
     echo '#error the other toolkit' | tee "$other"/include/{cuda,cuda_runtime}.h >/dev/null
     install /bin/false "$other/bin/nvcc"
     export PATH=$other/bin:$PATH CUDA_HOME=$other CUDA_ROOT=$other CUDACXX=$other/bin/nvcc \
-        CPATH=$other/include:/opt/include LIBRARY_PATH=$other/lib64 CMAKE_PREFIX_PATH=$other
+        CPATH=$other/include:/opt/include LIBRARY_PATH=$other/lib64 CMAKE_PREFIX_PATH=$other \
+        NVCC_APPEND_FLAGS='-Xcompiler -Wall -Xcompiler -g'
 }
 
 # with_modules INIT LINE...: types the lines into a bash that has that module command. Its
@@ -155,7 +156,7 @@ given_cmake_project() {
 
 @test "odd characters in the root stay text" {
     given_stand_ins 12.4
-    export CUDAENV_ROOT=$SANDBOX/'a [exec touch ran] $HOME $(touch ran) `touch ran` "b" '"'c' {d \\n ]] é #!"
+    export CUDAENV_ROOT=$SANDBOX/"a [exec touch ran] ;touch ran; 'c' {d ]] é #! (e) * %f & <g"
     mv "$SANDBOX/root" "$CUDAENV_ROOT"
     cudaenv modulefiles "$MODULES"
     for init in "${INITS[@]}"; do
