@@ -25,6 +25,10 @@ static const char procedures[] =
     "    set_if [regexp {^$|/" ROOT_HOSTS "/" HOST_COMPILER_PREFIX
     "} [value_of $name]] $name $value\n"
     "}\n"
+    "# Not prepend-path, which would drop a word that the user's flags repeat.\n"
+    "proc prepend_flag {name value} {\n"
+    "    pushenv $name [string trim \"$value [value_of $name]\"]\n"
+    "}\n"
     "# GCC ranks a system folder after all of CPATH, where another toolkit's headers may be.\n"
     "proc prepend_system {name value} {\n"
     "    foreach folder [split [value_of CPATH] :] {\n"
@@ -36,12 +40,24 @@ static const char procedures[] =
     "}\n"
     "\n";
 
+/* Lmod copies a path into Lua without escapes and reads it as Latin-1; both expand $ in places. */
+int modulefile_check_path(const char *path, struct error *err)
+{
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
+        if (*c < ' ' || *c > '~' || strchr(":$\"\\", *c)) {
+            error_set(err, "a module cannot name %s", path);
+            return error_hint(err, "use a folder whose path is ASCII, with none of : $ \" \\");
+        }
+    }
+    return 0;
+}
+
 static const char *tcl_word(const char *value)
 {
     struct text word = { 0 };
     text_add(&word, "\"");
     for (; *value; value++) {
-        text_add(&word, strchr("$[]{}", *value) ? "\\" : "");
+        text_add(&word, strchr("[]{}", *value) ? "\\" : "");
         text_add_bytes(&word, value, 1);
     }
     text_add(&word, "\"");
@@ -52,13 +68,12 @@ static const char *command_for(const struct step *step)
 {
     if (step->variable == VAR_C_INCLUDE_PATH || step->variable == VAR_CPLUS_INCLUDE_PATH)
         return "prepend_system";
-    /* One value in a plan, but here each add-on has to add its part. */
-    if (step->variable == VAR_RUN_PATH)
-        return "prepend-path";
+    /* The run path is one value in a plan, but here each add-on has to add its part. */
     char separator = variables[step->variable].separator;
+    if (separator == ':' || step->variable == VAR_RUN_PATH)
+        return "prepend-path";
     if (separator)
-        return separator == ':' ? "prepend-path"
-                                : str_format("prepend-path --delim \"%c\"", separator);
+        return "prepend_flag";
     return step->kind == STEP_SET        ? "pushenv"
            : step->kind == STEP_OVERRIDE ? "override"
                                          : "suggest";

@@ -15,5 +15,7 @@ struct module {
     const char *children;        /* the folder of modules that it brings into view, or NULL */
 };
 
-/* No path may have a double quote or a backslash: Lmod copies it into Lua as it is. */
+/* For the roots and the modules' folder: fails for a path that would not be loaded as it is. */
+int modulefile_check_path(const char *path, struct error *err);
+
 NEVER_NULL const char *modulefile_text(const struct context *context, const struct module *module);

@@ -128,24 +128,15 @@ static int remove_stale(const struct writer *writer, const char *name, struct er
     return 0;
 }
 
-static int check_paths(const struct context *context, const char *folder, struct error *err)
-{
-    if (strpbrk(folder, ":$\"\\\r\n")) {
-        error_set(err, "%s cannot go on MODULEPATH", path_pretty(folder));
-        return error_hint(err, "name a folder with none of : $ \" \\ and no line break");
-    }
-    /* A root may have been moved since `install` checked it. */
-    LIST_EACH (root, &context->roots)
-        if (file_exists(*root) && context_check_root(&(struct context){ .root = *root }, err) < 0)
-            return -1;
-    return 0;
-}
-
 int modules_write(const struct context *context, const char *folder,
                   const struct reporter *reporter, struct strlist *names, struct error *err)
 {
-    if (check_paths(context, folder, err) < 0)
+    if (modulefile_check_path(folder, err) < 0)
         return -1;
+    LIST_EACH (root, &context->roots)
+        if (file_exists(*root) && modulefile_check_path(*root, err) < 0)
+            return -1;
+
     struct writer writer = { .context = context,
                              .reporter = reporter,
                              .folder = folder,

@@ -125,3 +125,10 @@ read_back() {
     assert_error 1 'not installed'
     refute_exists ran
 }
+
+@test "the page shows the recipes that the tests run" {
+    page=$(cat "$PROJECT/docs/teams.md")
+    cd "$PROJECT/docs/recipes"
+    assert_contains "$page" "$(cat job.sbatch)" "$(cat Dockerfile)" "$(cat envrc)" \
+        "$(sed -n '/actions.cache/,/--format github/p' github-actions.yml)"
+}

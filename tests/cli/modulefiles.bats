@@ -59,20 +59,18 @@ load helper
 @test "a folder that cannot hold modules is refused" {
     given_installed 12.4
     try cudaenv modulefiles a:b
-    assert_error 1 MODULEPATH
-    try cudaenv modulefiles 'a"b'
-    assert_error 1 MODULEPATH
+    assert_error 1 "cannot name $PWD/a:b"
     touch file
     try cudaenv modulefiles file
     assert_error 1 file 'Not a directory'
 }
 
-@test "a root that was moved to where nvcc and Lmod would run its name gets no modules" {
+@test "a root whose name Lmod would run or change gets no modules" {
     given_installed 12.4
-    for name in 'a"b' 'a\b' '$(touch ran)'; do
+    for name in 'a"b' 'a\b' '$(touch ran)' é; do
         cp -a "$HOME/.cudaenv" "$name"
         CUDAENV_SHARED=$PWD/$name try cudaenv modulefiles modules
-        assert_error 1 "nvcc cannot work in $PWD/$name"
+        assert_error 1 "cannot name $PWD/$name"
     done
     refute_exists modules
 }

@@ -156,7 +156,7 @@ given_cmake_project() {
 
 @test "odd characters in the root stay text" {
     given_stand_ins 12.4
-    export CUDAENV_ROOT=$SANDBOX/"a [exec touch ran] ;touch ran; 'c' {d ]] é #! (e) * %f & <g"
+    export CUDAENV_ROOT=$SANDBOX/"a [exec touch ran] ;touch ran; 'c' {d ]] #! (e) * %f & <g"
     mv "$SANDBOX/root" "$CUDAENV_ROOT"
     cudaenv modulefiles "$MODULES"
     for init in "${INITS[@]}"; do
