@@ -67,11 +67,11 @@ static int look(const char *prefix, struct inventory *out, struct error *err)
 }
 
 static void request_sum(struct checksums *sums, const char *prefix, struct inventory_file *file,
-                        bool *is_unreadable)
+                        bool may_fail)
 {
     if (S_ISREG(file->mode) && file->size > 0)
         LIST_PUSH(sums, (struct checksum){ path_join(prefix, file->path), file->size, &file->crc,
-                                           is_unreadable });
+                                           may_fail ? &file->is_unreadable : NULL });
 }
 
 int inventory_take(const char *tree, const struct inventory *known, const struct strlist *rewritten,
@@ -104,7 +104,7 @@ int inventory_take(const char *tree, const struct inventory *known, const struct
     struct checksums sums = { 0 };
     LIST_EACH (file, out)
         if (str_equal(file->component, INVENTORY_OURS) || is_rewritten[file - out->items])
-            request_sum(&sums, tree, file, NULL);
+            request_sum(&sums, tree, file, false);
     return checksum_files(&sums, err);
 }
 
@@ -196,7 +196,7 @@ int inventory_compare(const char *prefix, const struct inventory *inventory, boo
         else if (is_quick && S_ISREG(file->mode))
             file->crc = listed->crc;
         else if (file->size == listed->size)
-            request_sum(&sums, prefix, file, &file->is_unreadable);
+            request_sum(&sums, prefix, file, true);
     }
     if (checksum_files(&sums, err) < 0)
         return -1;
