@@ -107,4 +107,7 @@ $(HOOKS) $(COMPLETIONS):
 	$(INSTALL) -D -m 644 $< $@
 
 include tests/checks.mk
+# The assembler takes this in, which the compiler's list of headers does not show.
+$(BUILD)/obj/src/store/linker.o: src/store/real-ld.sh
+
 -include $(wildcard $(BUILD)/*obj/*/*.d $(BUILD)/*obj/*/*/*.d)

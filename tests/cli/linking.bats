@@ -27,8 +27,9 @@ for path in Path().glob("*/libcublas.so.12"):
     components["libcublas"]["lib/stubs/libcublas.so"] = path.read_bytes()
     for platform in "linux-x86_64", "linux-sbsa":
         publish(sys.argv[1], "cuda", path.parent.name, components, platform)
-for platform in "linux-x86_64", "linux-sbsa":
-    publish(sys.argv[1], "cudnn", "9.1.0", {"cudnn": library(Path("libcudnn.so.9"))}, platform, 12)
+for release in "9.1.0", "9.2.0":
+    for platform in "linux-x86_64", "linux-sbsa":
+        publish(sys.argv[1], "cudnn", release, {"cudnn": library(Path("libcudnn.so.9"))}, platform, 12)
 END
 }
 
@@ -95,6 +96,16 @@ run_path() {
         "-Wl,-rpath,$PWD/vendored"
     assert_equal "$stderr" ""
     assert_loads vendored
+}
+
+@test "a library of another toolkit or add-on is not linked in silence" {
+    given_installed "12.4.1 cudnn=9.1" "12.9 cudnn=9.2"
+    local stale
+    for stale in 12.4.1/lib/libcublas.so cudnn-9.1.0-cuda12/lib/libcudnn.so; do
+        try cudaenv exec 12.9 cudnn=9.2 -- gcc cublas.c "$ROOT/versions/$stale" -lcublas
+        assert_success
+        assert_stderr_has "warning: linking $ROOT/versions/$stale, which is not the selected one"
+    done
 }
 
 @test "an add-on finds the libraries of the toolkit that the program was built with" {

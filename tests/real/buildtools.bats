@@ -120,6 +120,6 @@ setup() {
 @test "a Makefile that names another toolkit's libraries is told so" {
     given_project 12.4
     typed "gcc probe.c -L$RIVAL/lib64 -lcudart"
-    assert_stderr_has "warning: linking $RIVAL/lib64/libcudart.so, but $PREFIX is selected"
+    assert_stderr_has "warning: linking $RIVAL/lib64/libcudart.so, which is not the selected one"
     assert_equal "$(run_path a.out)" ""
 }

@@ -10,7 +10,7 @@ setup() {
 }
 
 configure_and_build() {
-    typed "cmake -B '$BUILD' $* && cmake --build '$BUILD'"
+    typed "cmake -B '$BUILD' && cmake --build '$BUILD'"
 }
 
 # Each kind of target. `shared` names no library, and `mixed` is linked by the C++ compiler.
@@ -52,7 +52,7 @@ enables_the_language() {
     pin . 12.6
     touch probe.* other.cu
     configure_and_build
-    assert_stderr_has "warning: linking $PREFIX/" "$(cudaenv prefix) is selected" "cudaenv doctor"
+    assert_stderr_has "warning: linking $PREFIX/" "not the selected one" "cudaenv doctor"
     assert_built_with "$BUILD/static" 12.4 "nvcc 12.4"
     assert_built_with "$BUILD/mixed" 12.4
     assert_built_with "$BUILD/c" 12.4
