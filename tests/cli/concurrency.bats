@@ -28,7 +28,7 @@ crowd() {
 # whole just before the call of COMMAND that matches the pattern.
 meanwhile() {
     try on_disk DISK_LACKS="locks exchange" DISK_AT="$1" \
-        DISK_FAULT="LD_PRELOAD='$DISK_LIBRARY' $2 && touch ran" "${@:3}"
+        DISK_FAULT="LD_PRELOAD='$DISK_LIBRARY' $2 2>other.log && touch ran" "${@:3}"
     assert_exists ran
 }
 
@@ -130,7 +130,7 @@ for platform in mirror.PLATFORMS:
 @test "of two pins written at once, one stands whole" {
     meanwhile 'w fsync */.*draft*' "cudaenv local 11.8 arch=8.0" cudaenv local 12.4
     assert_success
-    assert_equal "$(ls -A) $(<.cuda-version)" $'.cuda-version\nran 12.4'
+    assert_equal "$(ls -A) $(<.cuda-version)" $'.cuda-version\nother.log\nran 12.4'
 }
 
 @test "an install that another machine takes for abandoned publishes nothing" {
