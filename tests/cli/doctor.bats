@@ -565,3 +565,15 @@ size_t __confstr_chk(int name, char *text, size_t size) { return confstr(name, t
     refute_contains "$output" $'\e'
     cudaenv doctor --json | support_python -m json.tool >/dev/null
 }
+
+@test "a toolkit whose own records are damaged is a fault that the fix ends" {
+    given_pinned 12.4
+    for record in facts files; do
+        echo junk >"$ROOT/versions/12.4.1/.cudaenv/$record"
+        try cudaenv doctor
+        assert_status 1
+        apply_fix "$([[ $record == facts ]] && echo selection || echo install)"
+        doctor
+        assert_healthy
+    done
+}
