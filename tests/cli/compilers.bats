@@ -1,5 +1,6 @@
 # Choosing a host compiler. PATH has only stand-in compilers, and no real conda of any kind.
 load helper
+load ../support/mounts
 
 setup_file() {
     mkdir "$BATS_FILE_TMPDIR/system"
@@ -50,14 +51,11 @@ END
     chmod +x "$BIN/$1"
 }
 
-# on_system OS_RELEASE COMMAND...: runs it on that distribution, with no other GCC in /usr/bin.
+# on_system OS_RELEASE COMMAND...: tries it on that distribution, with $SANDBOX/opt as /opt.
 on_system() {
-    unshare --map-root-user --mount true 2>/dev/null || skip "needs a mount namespace"
     printf '%s\n' "$1" >"$SANDBOX/os-release"
-    # shellcheck disable=SC2016 # for the inner shell
-    try unshare --map-root-user --mount sh -c 'mount --bind "$0" /etc/os-release &&
-        for file in /usr/bin/g++-*; do [ ! -e $file ] || mount --bind "$0" $file; done
-        exec "$@"' "$SANDBOX/os-release" "${@:2}"
+    mkdir -p "$SANDBOX/opt"
+    try_with_mounts "$SANDBOX/os-release" /etc/os-release "$SANDBOX/opt" /opt -- "${@:2}"
 }
 
 # Prints the major of the compiler that nvcc gets with these words, or "default".
@@ -192,6 +190,16 @@ host_for() {
     CUDAENV_MIRROR=$SANDBOX/gone try cudaenv install 11.8.0
     assert_stderr_has "already installed" "will use GCC 10" "test kernel"
     assert_equal "$(host_for 11.8)" 10
+}
+
+@test "the package that the hint named is used as soon as it is there" {
+    given_default_gcc 14
+    on_system PLATFORM_ID=platform:el8 cudaenv install 11.8
+    assert_stderr_has "sudo dnf install gcc-toolset-11-gcc-c++"
+    assert_equal "$(host_for 11.8)" default
+    write_gcc 11 "$SANDBOX"/opt/rh/gcc-toolset-11/root/usr/bin/{gcc,g++}
+    on_system PLATFORM_ID=platform:el8 cudaenv exec 11.8 -- printenv CUDAHOSTCXX
+    assert_output "$ROOT/hosts/gcc-11/g++"
 }
 
 @test "install notices a compiler that was removed, or that an upgrade replaced" {

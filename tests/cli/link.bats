@@ -1,5 +1,6 @@
 # Adopting toolkits that are on the machine already.
 load helper
+load ../support/mounts
 load ../support/origins
 
 setup() {
@@ -40,12 +41,8 @@ as_seen_by() {
 
 # Runs `link --scan` with $SANDBOX/local as /usr/local and $SANDBOX/opt as /opt.
 scan() {
-    unshare --map-root-user --mount true 2>/dev/null || skip "needs a mount namespace"
-    [[ $TEST_BUILD != /opt/* && $TEST_BUILD != /usr/local/* ]] || skip "the build would be hidden"
     mkdir -p "$SANDBOX"/{local,opt}
-    # shellcheck disable=SC2016 # for the inner shell
-    try unshare --map-root-user --mount sh -c 'mount --bind "$0/local" /usr/local &&
-        mount --bind "$0/opt" /opt && exec cudaenv link --scan' "$SANDBOX"
+    try_with_mounts "$SANDBOX/local" /usr/local "$SANDBOX/opt" /opt -- cudaenv link --scan
 }
 
 installed_names() {
@@ -97,7 +94,7 @@ installed_names() {
     given_origin "$ORIGIN" 12.4.1
     ln -s /bin/true "$ORIGIN/bin/gcc"
     cudaenv link "$ORIGIN"
-    assert_equal "$(ls "$ROOT/shims" | xargs)" "nvcc ptxas"
+    assert_equal "$(cd "$ROOT/shims" && echo *)" "nvcc ptxas"
 }
 
 @test "the maths headers follow the glibc of each compile" {

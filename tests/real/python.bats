@@ -1,5 +1,6 @@
 # Real micromamba, direnv and uv beside the hook.
 load helper
+load ../support/conda
 load ../support/walk
 
 setup() {
@@ -9,8 +10,8 @@ setup() {
 }
 
 # Makes the empty environment ~/conda.
-given_conda() {
-    MICROMAMBA=$(as_caller sh -c 'command -v micromamba') || skip "needs micromamba"
+given_environment() {
+    need_micromamba
     export MAMBA_ROOT_PREFIX=$HOME/mamba MAMBA_CHANGEPS1=false
     "$MICROMAMBA" create --quiet --yes --offline --prefix "$HOME/conda"
 }
@@ -46,7 +47,7 @@ export OLD_HOME= OLD_LIBS=' |
 }
 
 @test "a conda environment switches and restores in any order with cd" {
-    given_conda
+    given_environment
     enable_hook bash
     add_hook bash "$MICROMAMBA shell hook --shell bash"
     try in_shell bash "micromamba activate $HOME/conda" 'cudaenv local --env 12.6' 'nvcc --version'
@@ -55,13 +56,13 @@ export OLD_HOME= OLD_LIBS=' |
 }
 
 @test "a conda environment that sets and restores the same variables keeps its own values" {
-    given_conda
+    given_environment
     given_conda_scripts
     walk_with_conda - /theirs /theirs/libs:/mine/libs
 }
 
 @test "a conda environment's pin wins over its own scripts" {
-    given_conda
+    given_environment
     given_conda_scripts
     pin "$HOME/conda" 12.6
     walk_with_conda 12.6.3 /theirs /theirs/libs:/mine/libs

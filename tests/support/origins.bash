@@ -16,3 +16,14 @@ lay_out_as_installer() {
 history_of() {
     find "$1" -printf '%p %s %T@ %C@\n' | sort
 }
+
+# given_real_origin FOLDER RELEASE: that release's real compiler, as NVIDIA packed it.
+given_real_origin() {
+    local archive
+    mkdir -p "$1"
+    cudaenv mirror "$1.archives" "$2" --profile compiler 2>/dev/null || return
+    for archive in "$1".archives/cuda/redist/*/*/*.tar.xz; do
+        tar -xf "$archive" -C "$1" --strip-components=1 || return
+    done
+    lay_out_as_installer "$1" "$2"
+}
