@@ -20,12 +20,12 @@ int finish_rewrite(struct draft *draft, const char *path, const char *text, cons
 {
     /* Behind a link to a folder may lie a linked toolkit's own files. */
     const char *file = path_join(draft->tree, path);
-    const char *folder = path_real(path_parent(file));
-    const char *tree = folder ? path_real(draft->tree) : NULL;
+    const char *parent = path_real(path_parent(file));
+    const char *tree = parent ? path_real(draft->tree) : NULL;
     if (!tree)
         return error_errno(err, "cannot write %s", path_pretty(file));
-    if (!path_below(folder, tree))
-        return error_set(err, "cannot change %s, which lies in %s", path, path_pretty(folder));
+    if (!path_below(parent, tree))
+        return error_set(err, "cannot change %s, which lies in %s", path, path_pretty(parent));
 
     finish_note(draft, path, why);
     strlist_push(&draft->rewritten, path);

@@ -73,7 +73,7 @@ given_envrc_files() {
     local folder
     mkdir -p project/envrc envrc with-venv
     pin envrc/project 12.4
-    pin both 12.6
+    pin both 12.4
     echo 'export CUDA_HOME=/theirs LD_LIBRARY_PATH=/theirs/libs:$LD_LIBRARY_PATH' |
         tee project/envrc/.envrc envrc/.envrc >both/.envrc
     "$TEST_PYTHON" -m venv --without-pip "$HOME/venv"
@@ -88,8 +88,7 @@ visit() {
     .) step "cd $PWD" - ;;
     project) step "cd $PWD/$1" 12.4.1 ;;
     envrc) step "cd $PWD/$1" - "${theirs[@]}" ;;
-    project/envrc | envrc/project) step "cd $PWD/$1" 12.4.1 "${theirs[@]}" ;;
-    both) step "cd $PWD/$1" 12.6.3 "${theirs[@]}" ;;
+    project/envrc | envrc/project | both) step "cd $PWD/$1" 12.4.1 "${theirs[@]}" ;;
     with-venv) step "cd $PWD/$1" 12.6.3 ;;
     esac
 }
@@ -109,15 +108,25 @@ walk_with_direnv() {
     finish_walk
 }
 
-@test "direnv and the hook undo each other's work in the right order" {
+# check_direnv SHELL: with either of the two first in the rc file.
+check_direnv() {
     need_package direnv
     given_envrc_files
     export DIRENV_LOG_FORMAT=
-    local shell
-    for shell in bash zsh fish; do
-        walk_with_direnv "$shell" direnv
-        walk_with_direnv "$shell" cudaenv
-    done
+    walk_with_direnv "$1" direnv
+    walk_with_direnv "$1" cudaenv
+}
+
+@test "direnv and the hook undo each other's work in bash" {
+    check_direnv bash
+}
+
+@test "direnv and the hook undo each other's work in zsh" {
+    check_direnv zsh
+}
+
+@test "direnv and the hook undo each other's work in fish" {
+    check_direnv fish
 }
 
 # make_wheel NAME VERSION FOLDER [REQUIREMENT]: packs the folder into ~/wheels.

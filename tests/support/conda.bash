@@ -11,7 +11,7 @@ need_micromamba() {
 given_conda() {
     local wrapper=$SANDBOX/conda/${1##*/}
     mkdir -p "$SANDBOX/conda"
-    printf '#!/bin/bash\n%s\nas_caller env CONDA_SSL_VERIFY=%s %q "$@"\n' "$(declare -f as_caller)" \
+    printf '#!/bin/bash\n%s\nas_caller env {CONDA,MAMBA}_SSL_VERIFY=%s %q "$@"\n' "$(declare -f as_caller)" \
         /etc/ssl/certs/ca-certificates.crt "$1" >"$wrapper"
     chmod +x "$wrapper"
     PATH=$SANDBOX/conda:$PATH
