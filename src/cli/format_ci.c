@@ -4,6 +4,8 @@
 #include "base/quote.h"
 #include "cli/format.h"
 #include "cli/output.h"
+#include "select/foreign.h"
+#include "select/roots.h"
 
 #include <fcntl.h>
 
@@ -58,6 +60,16 @@ static const char *as_if_unset(enum variable variable)
     }
 }
 
+static bool goes_in_github_env(const struct rendering *rendering, enum variable variable)
+{
+    const char *value = rendering->env.value[variable];
+    const char *old = rendering->context->inherited.value[variable];
+    /* No later step can take a folder off GITHUB_PATH, so that file gets only the shims. */
+    if (variable == VAR_PATH)
+        return !str_equal(foreign_path(value), foreign_path(old));
+    return rendering->is_shown[variable] && (value || old);
+}
+
 static void add_github_variable(struct text *lines, const char *name, const char *value)
 {
     if (!strpbrk(value, "\r\n")) {
@@ -91,16 +103,17 @@ int format_github(const struct rendering *rendering, struct error *err)
     struct text lines = { 0 };
     EACH_VARIABLE (variable) {
         const char *value = rendering->env.value[variable];
-        if (variable != VAR_PATH && rendering->is_shown[variable] &&
-            (value || rendering->context->inherited.value[variable]))
+        if (goes_in_github_env(rendering, variable))
             add_github_variable(&lines, variables[variable].name,
                                 value ? value : as_if_unset(variable));
     }
 
     /* The runner puts each line ahead of the one before. */
     struct text folders = { 0 };
-    for (size_t i = rendering->plan.count; i-- > 0;)
-        if (rendering->plan.items[i].variable == VAR_PATH)
-            text_addf(&folders, "%s\n", rendering->plan.items[i].value);
+    for (size_t i = rendering->plan.count; i-- > 0;) {
+        const struct step *step = &rendering->plan.items[i];
+        if (step->variable == VAR_PATH && str_equal(path_name(step->value), ROOT_SHIMS))
+            text_addf(&folders, "%s\n", step->value);
+    }
     return append(env_file, &lines, err) < 0 ? -1 : append(path_file, &folders, err);
 }

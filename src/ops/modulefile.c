@@ -25,9 +25,11 @@ static const char procedures[] =
     "    set_if [regexp {^$|/" ROOT_HOSTS "/" HOST_COMPILER_PREFIX
     "} [value_of $name]] $name $value\n"
     "}\n"
-    "# Not prepend-path, which would drop a word that the user's flags repeat.\n"
+    "# prepend-path would drop a word that the user's flags repeat, such as -Xcompiler.\n"
     "proc prepend_flag {name value} {\n"
-    "    pushenv $name [string trim \"$value [value_of $name]\"]\n"
+    "    set words [split [value_of $name]]\n"
+    "    if {[llength [lsort -unique $words]] < [llength $words]} return\n"
+    "    prepend-path --delim \" \" $name $value\n"
     "}\n"
     "# GCC ranks a system folder after all of CPATH, where another toolkit's headers may be.\n"
     "proc prepend_system {name value} {\n"

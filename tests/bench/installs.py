@@ -19,6 +19,8 @@ CURL = "`curl | tar xJ`"
 NVIDIA = "NVIDIA's `parse_redist.py`"
 DECODE = "xz alone"
 LIMITED_RATE = 20_000_000
+# NVIDIA's script keeps the archives, and has a second copy of each one's files for a while.
+DISK_PER_BYTE = 6
 
 # A release whose archives are smaller than this has stand-ins for its libraries.
 WITH_LIBRARIES = 300_000_000
@@ -59,6 +61,11 @@ def find_job(bench: Workbench, release: str, profile: str) -> Job:
     if not jobs:
         raise Failure(f"no mirror has CUDA {release}")
     return max(jobs, key=lambda job: job.size)
+
+
+def check_space(bench: Workbench, job: Job) -> None:
+    if shutil.disk_usage(bench.folder).free < job.size * DISK_PER_BYTE:
+        raise Failure(f"{bench.folder.parent} needs {job.size * DISK_PER_BYTE / 1e9:.0f} GB free")
 
 
 def settle(archives: list[Path]) -> None:
@@ -103,13 +110,17 @@ def race(bench: Workbench, results: Results, job: Job, rate: int,
     entrants = {ours(build): lambda *where, build=build: by_cudaenv(*where, build)
                 for build in bench.supplies.builds} | peers
     first = None
+    check_space(bench, job)
     with bench.serve(job.mirror, rate) as server:
         for who in [*entrants] * bench.options.installs:
             settle([job.mirror / path for path in job.paths])
             home, folder, seconds, peak = entrants[who](bench, server, job)
             tree = trees.read_tree(folder)
             first = first or (tree, trees.read_receipt(folder))
-            results.add(work, who, seconds, peak, f"{trees.compare(*first, tree, who):,} files alike")
+            count, different = trees.compare(*first, tree)
+            results.add(work, who, seconds, peak, f"{count - len(different):,} of {count:,} files alike")
+            if different:
+                bench.faults.append(f"{who} produced other files: {' '.join(different[:10])}")
             shutil.rmtree(home.path)
 
 
@@ -159,7 +170,9 @@ def time_cudnn(bench: Workbench, results: Results, mirror: Path, cudnn: str) -> 
     release, build = bench.options.release, bench.supplies.best
     with bench.serve(mirror) as server:
         home, *_ = by_cudaenv(bench, server, Job(mirror, [release, "--profile", "compiler"], {}), build)
-        [archive] = mirror.glob(f"cudnn/redist/cudnn/{PLATFORM}/*-{cudnn}*_cuda{release.split('.')[0]}-*")
+        manifest = json.loads((mirror / f"cudnn/redist/redistrib_{cudnn}.json").read_text())
+        variant = manifest["cudnn"][PLATFORM]["cuda" + release.split(".")[0]]
+        archive = mirror / "cudnn/redist" / variant["relative_path"]
         settle([archive])
         home.write(".cuda-version", f"{release} profile=compiler cudnn={cudnn}")
         results.add(f"Install cuDNN {cudnn}, {archive.stat().st_size / 1e6:,.0f} MB", ours(build),

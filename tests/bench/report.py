@@ -9,7 +9,6 @@ from figures import PROJECT, Figure, Results, duration
 from installs import CURL, DECODE, NVIDIA
 from managers import ours
 from supplies import BUILDS
-from workbench import Failure
 
 PAGE = PROJECT / "docs/performance.md"
 MEMORY_GOAL = 100_000_000
@@ -147,8 +146,6 @@ def conditions(sections: dict[str, Results]) -> str:
 
 
 def rewrite_page(sections: dict[str, Results]) -> None:
-    if not sections:
-        raise Failure("no figures are kept yet; run `make bench` first")
     parts = {name: table(name, results) for name, results in sections.items()}
     parts |= {"goals": goals(sections), "conditions": conditions(sections),
               "chart": "![Median times of cudaenv and its peers](performance.svg)"}

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from figures import CORES
-from workbench import Failure
 
 Tree = dict[str, str]
 
@@ -34,11 +33,9 @@ def read_receipt(prefix: Path) -> dict:
     return json.loads((prefix / ".cudaenv/receipt.json").read_text())
 
 
-def compare(ours: Tree, receipt: dict, theirs: Tree, who: str) -> int:
-    """How many files are the same. Only those that the receipt names as changed may differ."""
+def compare(ours: Tree, receipt: dict, theirs: Tree) -> tuple[int, list[str]]:
+    """The number of files, and those that differ. What the receipt names as changed is left out."""
     excused = {*NOT_COMPARED, *(change.partition(": ")[0] for change in receipt["changes"])}
     compared = [path for path in ours.keys() | theirs.keys()
                 if excused.isdisjoint([path, *map(str, Path(path).parents)])]
-    if different := sorted(path for path in compared if ours.get(path) != theirs.get(path)):
-        raise Failure(f"{who} has {len(different)} other files: {' '.join(different[:10])}")
-    return len(compared)
+    return len(compared), sorted(path for path in compared if ours.get(path) != theirs.get(path))

@@ -140,6 +140,7 @@ class Workbench:
     proxy: str
     supplies: Supplies
     options: argparse.Namespace
+    faults: list[str]  # these fail the run at its end, so that no long measurement is lost
 
     def new_home(self) -> Home:
         path = Path(tempfile.mkdtemp(dir=self.folder))

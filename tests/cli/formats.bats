@@ -78,6 +78,7 @@ read_back() {
     gcc=$(g++ -dumpversion)
     given_installed "12.4 gcc=${gcc%%.*}"
     cudaenv env 12.4 cudnn=8.9 "gcc=${gcc%%.*}" arch=8.0 --format github
+    assert_equal "$(next_step sh -c 'command -v g++')" "$ROOT/hosts/gcc-${gcc%%.*}/g++"
     next_step cudaenv env 13.0 --format github
     try next_step env -u CUDAENV_UNDO
     refute_contains "$output" 12.4 cudnn-8 hosts/gcc =8.0

@@ -129,3 +129,23 @@ print("{XLA_FLAGS}\n{CUDAARCHS}".format_map(dotenv.dotenv_values(".env")))'
     assert_contains "$(ldd app)" "$SANDBOX/copy/"
     refute_exists "$CUDAENV_ROOT"
 }
+
+@test "one home and one shared root serve x86-64 and Arm, each with its own toolkits" {
+    [[ $HOSTTYPE == x86_64 ]] || skip "needs x86-64, to stand for both"
+    need_package gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    arm_shim=$SANDBOX/arm/libexec/cudaenv/cudaenv-shim
+    make -s -C "$PROJECT" BUILD="$SANDBOX/arm" SHIM_CC=aarch64-linux-gnu-gcc SHIM_CFLAGS=-O0 \
+        SHIM_LDFLAGS=-static "$arm_shim"
+    support_python "$SUPPORT/mirror.py" "$SANDBOX/stand-ins"
+    unset CUDAENV_ROOT
+    export CUDAENV_MIRROR=$SANDBOX/stand-ins CUDAENV_SHARED=$SANDBOX/site
+    given_installed "12.4.0 cudnn=8.9"
+    CUDAENV_ROOT=$SANDBOX/site/aarch64 CUDAENV_SHARED='' given_installed 12.4.1
+    CUDAENV_ROOT=$HOME/.cudaenv/aarch64 CUDAENV_SHARED=$SANDBOX/site/aarch64 given_installed "12.4.1 cudnn=8.9"
+    pin . 12.4 cudnn=8.9
+
+    try sh -c 'eval "$(qemu-aarch64 "$0" bash)"; printenv CUDA_HOME CUDNN_ROOT' "$arm_shim"
+    assert_output "$SANDBOX/site/aarch64/versions/12.4.1" "$HOME/.cudaenv/aarch64/versions/cudnn-8.9.7-cuda12"
+    try cudaenv exec -- printenv CUDA_HOME CUDNN_ROOT
+    assert_output "$HOME"/.cudaenv/versions/{12.4.0,cudnn-8.9.7-cuda12}
+}
