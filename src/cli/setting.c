@@ -79,7 +79,8 @@ void setting_announce(const struct invocation *call, const struct selection *sel
     output_note("Using %s %s", titles.count ? strlist_join(&titles, " with ") : "the system's CUDA",
                 where);
     if (!selection_is_system(selection))
-        fitness_warn(&selection->prefix[PRODUCT_CUDA].release, &output_reporter);
+        fitness_warn(&selection->prefix[PRODUCT_CUDA].release, &selection->choice,
+                     &output_reporter);
 
     struct context next = call->context;
     next.inherited.value[VAR_PIN] = NULL;

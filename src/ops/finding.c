@@ -23,7 +23,7 @@ void finding_fix(struct findings *findings, const char *format, ...)
 
 const char *finding_set(const struct choice *choice, const char *words)
 {
-    enum source source = choice ? choice->source : SOURCE_NONE;
+    enum source source = choice->source;
     if (source == SOURCE_VARIABLE)
         return str_concat("cudaenv shell ", words);
     if (source == SOURCE_PYTHON)
@@ -37,7 +37,7 @@ const char *finding_set(const struct choice *choice, const char *words)
 
 const char *finding_switch(const struct choice *choice, const char *words)
 {
-    if (!choice)
+    if (choice->source == SOURCE_ARGUMENTS)
         return str_concat("cudaenv install ", words);
     if (choice->source == SOURCE_VARIABLE)
         return str_concat("cudaenv install ", words, " && ", finding_set(choice, words));

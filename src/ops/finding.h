@@ -28,10 +28,10 @@ void finding_add(struct findings *findings, enum severity severity, const char *
 /* Gives the last finding its fix. */
 PRINTF_LIKE(2, 3) void finding_fix(struct findings *findings, const char *format, ...);
 
-/* The command that puts `words` where `choice` came from; with none, in a pin here. */
+/* The command that puts `words` where `choice` came from, or else in a pin here. */
 NEVER_NULL const char *finding_set(const struct choice *choice, const char *words);
 
-/* The same, and installs them. With no choice, it only installs. */
+/* The same, and installs them. For a choice from the command line, it only installs. */
 NEVER_NULL const char *finding_switch(const struct choice *choice, const char *words);
 
 /* The first command that a finding's fix says to run, or NULL. */

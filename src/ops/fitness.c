@@ -239,7 +239,7 @@ void fitness_check(const struct version *release, const struct choice *choice,
         .release = release,
         .series = version_series(release),
         .choice = choice,
-        .targets = str_fields(choice ? choice->words.value[WORD_ARCH] : NULL, ","),
+        .targets = str_fields(choice->words.value[WORD_ARCH], ","),
         .driver = driver_probe(),
         .findings = findings,
     };
@@ -255,10 +255,11 @@ void fitness_check(const struct version *release, const struct choice *choice,
     }
 }
 
-void fitness_warn(const struct version *release, const struct reporter *reporter)
+void fitness_warn(const struct version *release, const struct choice *choice,
+                  const struct reporter *reporter)
 {
     struct findings findings = { 0 };
-    fitness_check(release, NULL, &findings);
+    fitness_check(release, choice, &findings);
     LIST_EACH (finding, &findings)
         if (finding->severity >= SEVERITY_WARNING)
             reporter->warning(&(struct error){ ERROR_FAILED, finding->message, finding->fix });

@@ -7,10 +7,11 @@
 
 /*
  * Adds the findings about the driver and each GPU. `release` has no parts when there is no
- * toolkit to compare with. `choice` is where it came from, and may be NULL.
+ * toolkit to compare with. `choice` is where it came from.
  */
 void fitness_check(const struct version *release, const struct choice *choice,
                    struct findings *findings);
 
 /* Reports the warnings and faults among them. A machine with no GPU has none. */
-void fitness_warn(const struct version *release, const struct reporter *reporter);
+void fitness_warn(const struct version *release, const struct choice *choice,
+                  const struct reporter *reporter);

@@ -40,7 +40,7 @@ int install_prepare(const struct context *context, const struct install_request 
     if (toolkit && gcc && toolchain_check(&toolkit->prefix.release, gcc, err) < 0)
         return -1;
     if (toolkit && !toolkit->is_met)
-        fitness_warn(&toolkit->prefix.release, request->reporter);
+        fitness_warn(&toolkit->prefix.release, &request->choice, request->reporter);
     return 0;
 }
 
