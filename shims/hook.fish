@@ -12,6 +12,10 @@ end
 
 # The variable misses an edited pin, and the prompt misses `cd project; and make`.
 function _cudaenv_hook --on-variable PWD --on-event fish_prompt
+    # Handlers run in the order of their definition, and this one has to follow direnv's.
+    function _cudaenv_hook --on-variable PWD --on-event fish_prompt
+        _cudaenv_update
+    end
     _cudaenv_update
 end
 

@@ -5,6 +5,10 @@
 #include "select/roots.h"
 #include "select/undo.h"
 
+enum {
+    SCOPE_OF_DIRENV = 2 /* a bit */
+};
+
 /* Tells apart the environments of the tools that save variables and restore them later. */
 static uint32_t current_scope(void)
 {
@@ -16,7 +20,7 @@ static uint32_t current_scope(void)
         if (value)
             scope = (scope * 31 + str_hash(value)) | 1;
     }
-    return scope;
+    return env_setting("DIRENV_DIR") ? scope | SCOPE_OF_DIRENV : scope & ~(uint32_t)SCOPE_OF_DIRENV;
 }
 
 static bool takes_effect(const struct step *step, const char *value, const struct strlist *old)
@@ -168,6 +172,34 @@ static void forget_unloaded(struct edit *edit, const struct env *env)
     edit->removed.count = kept;
 }
 
+static bool is_as_left(const struct edit *edit, const struct env *env)
+{
+    const char *value = env->value[edit->variable];
+    return value && str_hash(value) == edit->result;
+}
+
+/* How well an edit explains its variable's value. */
+enum claim {
+    CLAIM_NONE,
+    CLAIM_CHANGED_SINCE,
+    CLAIM_RESTORED_ELSEWHERE,
+    CLAIM_UNTOUCHED,
+    CLAIM_RESTORED_BY_DIRENV, /* which enters the next folder's scope in the same step */
+    CLAIM_IN_ITS_SCOPE,
+};
+
+static enum claim claim_of(const struct edit *edit, const struct env *env, uint32_t scope)
+{
+    if (!is_as_left(edit, env))
+        return edit->is_shelved ? CLAIM_NONE : CLAIM_CHANGED_SINCE;
+    if (edit->scope == scope)
+        return CLAIM_IN_ITS_SCOPE;
+    if (!edit->is_shelved)
+        return CLAIM_UNTOUCHED;
+    return scope & ~edit->scope & SCOPE_OF_DIRENV ? CLAIM_RESTORED_BY_DIRENV
+                                                  : CLAIM_RESTORED_ELSEWHERE;
+}
+
 /*
  * conda or direnv may save a value of ours, replace it, and restore it on their way out. Its
  * edit then waits on the shelf, since it alone knows what the user had before.
@@ -177,33 +209,30 @@ struct env activation_undo(const struct env *env, const struct strlist *roots)
     struct env base = *env;
     struct edits edits = undo_parse(env->value[VAR_UNDO]);
     uint32_t scope = edits.count ? current_scope() : 0;
-    bool is_undone[VAR_COUNT] = { 0 };
-    const struct edit *shelf[VAR_COUNT] = { 0 };
-
-    /* Shelved edits come first in the record. */
-    LIST_EACH (edit, &edits) {
-        const char *value = env->value[edit->variable];
-        bool is_as_left = value && str_hash(value) == edit->result;
-        bool is_in_scope = edit->scope == scope;
-        if (!is_undone[edit->variable] && (!edit->is_shelved || (is_as_left && is_in_scope))) {
-            if (!is_in_scope)
-                forget_unloaded(edit, env);
-            base.value[edit->variable] = undo_edit(edit, value, !is_in_scope);
-            is_undone[edit->variable] = true;
-        }
-        if (scope && !is_in_scope && (edit->is_shelved || !is_as_left)) {
-            edit->is_shelved = true;
-            shelf[edit->variable] = edit;
-        }
-    }
-
+    enum claim best[VAR_COUNT] = { CLAIM_NONE };
     struct text record = { 0 };
-    base.value[VAR_UNDO] = NULL;
-    EACH_VARIABLE (variable) {
-        base.value[variable] = without_leftovers(variable, base.value[variable], roots);
-        if (shelf[variable])
-            undo_add(&record, shelf[variable]);
+
+    /* Shelved edits come first in the record, the oldest first. */
+    LIST_EACH (edit, &edits) {
+        enum claim claim = claim_of(edit, env, scope);
+        bool is_undone = claim > best[edit->variable];
+        if (is_undone) {
+            best[edit->variable] = claim;
+            if (edit->scope != scope)
+                forget_unloaded(edit, env);
+            base.value[edit->variable] =
+                undo_edit(edit, env->value[edit->variable], edit->scope != scope);
+        }
+        if (scope && edit->scope != scope &&
+            (edit->is_shelved || !is_undone || !is_as_left(edit, env))) {
+            edit->is_shelved = true;
+            undo_add(&record, edit);
+        }
     }
+
+    base.value[VAR_UNDO] = NULL;
+    EACH_VARIABLE (variable)
+        base.value[variable] = without_leftovers(variable, base.value[variable], roots);
     base.value[VAR_UNDO] = record.bytes;
     return base;
 }
