@@ -157,18 +157,6 @@ int toolchain_provide(const struct context *context, const char *gcc, bool may_d
     return result > 0 ? 1 : -1;
 }
 
-/* The toolkit's own header has the last word, and is the only one on a release new to us. */
-static struct gcc_range range_of(const struct prefix *toolkit)
-{
-    struct gcc_range range = gcc_range_for(&toolkit->release);
-    if (!toolkit->gcc_max)
-        return range;
-    if (range.preferred_max == range.max || range.preferred_max > toolkit->gcc_max)
-        range.preferred_max = toolkit->gcc_max;
-    range.max = toolkit->gcc_max;
-    return range;
-}
-
 static bool is_within(const struct compiler *compiler, unsigned min, unsigned max)
 {
     return compiler->major > 0 &&
@@ -224,7 +212,8 @@ static int make_do(const struct hunt *hunt, const struct prefix *toolkit,
 int toolchain_choose(const struct context *context, const struct prefix *toolkit, bool may_download,
                      const struct reporter *reporter, struct error *err)
 {
-    struct hunt hunt = { context, reporter, may_download, range_of(toolkit) };
+    struct hunt hunt = { context, reporter, may_download,
+                         gcc_range_stated(&toolkit->release, toolkit->gcc_max) };
     struct compiler current = { 0 };
     if (!probe_host(context, choice_name(toolkit), &current))
         (void)compiler_default(context->base.value[VAR_PATH], &current);
