@@ -88,6 +88,10 @@ interrupt_when() {
     sweep forward locks exchange
 }
 
+@test "link survives them with no locks, exchange or hard links" {
+    sweep link locks exchange links
+}
+
 @test "local survives them with no locks" {
     sweep local locks
 }
