@@ -3,7 +3,7 @@
 load helper
 
 ODD_VALUES=('$(touch ran) `touch ran`' "it's" 'say "hi" # now' $'two\nEVIL=1' $'a\nCUDAENV_END\nEVIL=1'
-    'back\n\' '${HOME}' $'cr\r' 'a<<b' "'\"" 'é*')
+    "back\\n\\" '${HOME}' $'cr\r' 'a<<b' "'\"" 'é*')
 
 setup() {
     common_setup

@@ -175,6 +175,6 @@ as_user() {
 }
 
 @test "a root that is not a full path is refused by name" {
-    CUDAENV_SHARED='~/site' try cudaenv versions
+    CUDAENV_SHARED=site try cudaenv versions
     assert_error 1 CUDAENV_SHARED 'not an absolute path'
 }
