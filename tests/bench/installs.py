@@ -106,7 +106,7 @@ def by_nvidia(bench: Workbench, server: Server, job: Job) -> Outcome:
 
 def race(bench: Workbench, results: Results, job: Job, rate: int,
          peers: dict[str, Callable[[Workbench, Server, Job], Outcome]]) -> None:
-    work = job.title + (f", {rate / 1e6:.0f} MB/s a connection" if rate else "")
+    work = f"Install {job.words[0]} at {rate / 1e6:.0f} MB/s a connection" if rate else job.title
     entrants = {ours(build): lambda *where, build=build: by_cudaenv(*where, build)
                 for build in bench.supplies.builds} | peers
     first = None

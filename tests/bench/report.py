@@ -130,7 +130,7 @@ def projection(results: Results) -> str:
     rest = sum(seconds) - sum(figure.median for figure in large)
     return times + "\n\n" + markdown(["Archive", "Size", DECODE], [
         *([f"`{figure.work}`", figure.note, duration(figure.median)] for figure in large),
-        [f"{len(archives) - len(large)} others", "", duration(rest)]])
+        *([[f"{len(archives) - len(large)} others", "", duration(rest)]] if large != archives else [])])
 
 
 def conditions(sections: dict[str, Results]) -> str:
