@@ -145,11 +145,14 @@ static enum outcome strike(void)
 static enum outcome meet(enum effect effect, const char *call, int fd, const char *path,
                          const char *other)
 {
+    /* The sanitizers get here before start(), while snprintf does not work yet. */
+    if (!folder)
+        return GOES_AHEAD;
     char place[PATH_MAX];
     int saved = errno;
     locate(fd, path, place);
     errno = saved;
-    if (!folder || strncmp(place, folder, strlen(folder)) != 0)
+    if (strncmp(place, folder, strlen(folder)) != 0)
         return GOES_AHEAD;
 
     char line[3 * PATH_MAX];
