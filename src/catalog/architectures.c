@@ -70,3 +70,10 @@ const struct architecture *architecture_nearest(const struct version *capability
     }
     return nearest;
 }
+
+const char *architecture_suffix_since(char suffix)
+{
+    if (suffix == 'a')
+        return "12.0";
+    return suffix == 'f' ? "12.9" : NULL;
+}

@@ -22,3 +22,6 @@ bool architecture_targeted(const struct version *capability, const struct versio
  */
 const struct architecture *architecture_nearest(const struct version *capability,
                                                 const struct version *release);
+
+/* The first toolkit that takes the letter in 9.0a or 10.0f; NULL for any other character. */
+const char *architecture_suffix_since(char suffix);

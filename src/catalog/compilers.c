@@ -90,6 +90,11 @@ unsigned clang_max_for(const struct version *release)
     return bounds_for(release)->clang_max;
 }
 
+bool nvcc_reads_ccbin(const struct version *release)
+{
+    return span_holds("12.5", NULL, release);
+}
+
 const struct glibc_clash *glibc_clash_for(const struct version *release,
                                           const struct version *glibc, const char *machine,
                                           bool ours)

@@ -21,6 +21,9 @@ const char *gcc_trouble(const struct version *release, unsigned gcc);
 /* The newest Clang major that nvcc accepts as its host; 0 for a release newer than the table. */
 unsigned clang_max_for(const struct version *release);
 
+/* Whether nvcc takes its host compiler from NVCC_CCBIN. */
+bool nvcc_reads_ccbin(const struct version *release);
+
 struct glibc_clash {
     const char *first_cuda; /* NULL for no bound */
     const char *last_cuda;

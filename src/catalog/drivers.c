@@ -58,6 +58,18 @@ struct version driver_floor_for(const struct version *release, bool windows)
     return (struct version){ 0 };
 }
 
+struct version driver_released_series(const struct version *newest)
+{
+    struct version released = *newest;
+    for (size_t i = 0; i < COUNT_OF(series); i++) {
+        struct version version = series_version(&series[i]);
+        if (version_compare(&version, newest) > 0)
+            return released;
+        released = version;
+    }
+    return *newest;
+}
+
 struct version driver_last_series(unsigned major)
 {
     struct version last = { 0 };

@@ -18,5 +18,8 @@ struct version driver_newest_cuda(const struct version *driver);
  */
 struct version driver_floor_for(const struct version *release, bool windows);
 
+/* The last series up to `newest` that was released: a driver may claim 12.7, which was not. */
+struct version driver_released_series(const struct version *newest);
+
 /* The last series of a major, or the newest one known. No parts for a major past the table. */
 struct version driver_last_series(unsigned major);

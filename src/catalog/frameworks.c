@@ -61,6 +61,7 @@ static const struct framework_row jax[] = {
 static const struct framework_row cupy[] = {
     { "12",   "14", "12", "",     "" },
     { "11",   "13", "11", "11.2", "" },
+    { "11.5", "11", "12.0", "12.0", "" },
     { "13.6", "14", "13", "",     "" },
     { 0 },
 };

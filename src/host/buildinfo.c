@@ -36,6 +36,13 @@ const char *buildinfo_paired(const char *text, const char *key)
     return "";
 }
 
+struct version buildinfo_nvcc_series(const char *text)
+{
+    static const char lead[] = ", release ";
+    const char *found = text ? strstr(text, lead) : NULL;
+    return version_of(found ? found + strlen(lead) : "");
+}
+
 /* A record lists every file and runs to megabytes, which is too slow to parse whole. */
 struct version buildinfo_conda_floor(const char *text, const char *package)
 {

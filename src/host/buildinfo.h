@@ -12,6 +12,9 @@ NEVER_NULL const char *buildinfo_assigned(const char *text, const char *name);
 /* From `'key', 'value'` or `"key": value`: Python's pairs, a C initializer, JSON. */
 NEVER_NULL const char *buildinfo_paired(const char *text, const char *key);
 
+/* The series in what `nvcc --version` prints; else no parts. */
+struct version buildinfo_nvcc_series(const char *text);
+
 /* The lowest version of `package` that a record in conda-meta depends on; else no parts. */
 struct version buildinfo_conda_floor(const char *text, const char *package);
 

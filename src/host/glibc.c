@@ -1,8 +1,12 @@
 #include "host/glibc.h"
 
-#include "base/str.h"
+#include "base/file.h"
 
 #include <sys/utsname.h>
+
+enum {
+    CACHE_LIMIT = 16 * 1024 * 1024
+};
 
 struct version glibc_version(void)
 {
@@ -16,4 +20,19 @@ const char *glibc_machine(void)
 {
     struct utsname system;
     return uname(&system) == 0 ? str_copy(system.machine) : "";
+}
+
+/* Every format of the cache keeps its paths as C strings, so its tables need no reading. */
+struct strlist glibc_cached_libraries(const char *start)
+{
+    struct strlist found = { 0 };
+    struct file_content cache;
+    struct error ignored;
+    if (file_read("/etc/ld.so.cache", CACHE_LIMIT, &cache, &ignored) < 0)
+        return found;
+    for (const char *text = cache.bytes; text < cache.bytes + cache.length;
+         text += strlen(text) + 1)
+        if (*text == '/' && str_starts(strrchr(text, '/') + 1, start))
+            strlist_push(&found, text);
+    return found;
 }

@@ -1,6 +1,7 @@
-/* The C library that host compilers build against. */
+/* The C library that host compilers build against, and its loader. */
 #pragma once
 
+#include "base/str.h"
 #include "select/version.h"
 
 /* No parts on a system with another C library. */
@@ -8,3 +9,6 @@ struct version glibc_version(void);
 
 /* As `uname -m` prints it. */
 NEVER_NULL const char *glibc_machine(void);
+
+/* The paths in the loader's cache whose file names begin with `start`. */
+struct strlist glibc_cached_libraries(const char *start);

@@ -165,7 +165,9 @@ static bool read_onnxruntime(const struct site *site, struct installed *out)
     const char *text = small_file(site->path, "onnxruntime/capi/build_and_package_info.py");
     out->version = entry_version(entry);
     out->cuda = series_of(buildinfo_assigned(text, "cuda_version"));
-    out->for_cuda = str_starts(entry, "onnxruntime_gpu");
+    /* With both wheels installed, the files are those of the one that pip unpacked last. */
+    out->for_cuda = str_starts(entry, "onnxruntime_gpu") &&
+                    !str_equal(buildinfo_assigned(text, "package_name"), "onnxruntime");
     add_conda_record(site, "onnxruntime", out);
     return true;
 }

@@ -63,6 +63,9 @@ int demand_of_installed(const struct installed *package, struct demand *out, str
     /* A build for another series than the published one may differ in cuDNN too. */
     if (package->cuda.count > 1 && !version_matches(&package->cuda, &published.cuda))
         published.cudnn = version_cut(&published.cudnn, 1);
+    /* The table's floor is not that of a build which says that it is for something older. */
+    if (package->cuda.count > 1 && version_compare(&package->cuda, &published.oldest) < 0)
+        published.oldest = (struct version){ 0 };
     out->build =
         (struct framework_build){ refine(&package->cuda, &published.cuda), published.oldest,
                                   refine(&package->cudnn, &published.cudnn) };

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "host/buildinfo.h"
 #include "ops/exam.h"
 #include "ops/fitness.h"
 #include "ops/verify.h"
@@ -42,16 +43,16 @@ static void check_system(struct exam *exam)
     struct process_result result = { .output = "" };
     struct error ignored;
     (void)process_run(argv, env_export(&env), &result, &ignored);
-    const char *release = strstr(result.output, "release ");
-    exam->release = version_of(release ? release + strlen("release ") : "");
+    exam->release = buildinfo_nvcc_series(result.output);
+    bool is_known = exam->release.count > 0;
     const char *real = path_real(nvcc);
     exam->home = path_parent(path_parent(real ? real : nvcc));
-    finding_add(exam->findings, release ? SEVERITY_OK : SEVERITY_WARNING, "selection",
+    finding_add(exam->findings, is_known ? SEVERITY_OK : SEVERITY_WARNING, "selection",
                 "the system's %s, %s (%s)", path_pretty(nvcc),
-                release ? str_concat("CUDA ", version_text(&exam->release))
-                        : "which does not tell its release",
+                is_known ? str_concat("CUDA ", version_text(&exam->release))
+                         : "which does not tell its release",
                 choice_origin(&exam->choice));
-    if (!release)
+    if (!is_known)
         finding_fix(exam->findings, "run `cudaenv versions`, and select another");
 }
 
@@ -65,6 +66,25 @@ static struct version release_meant(const struct selection *selection)
         return toolkit->release;
     return word && version_parse(word, &pinned) && pinned.count >= 2 ? pinned
                                                                      : (struct version){ 0 };
+}
+
+/* `cudaenv exec` copies its choice into the variable, and a fix has to change the original. */
+static struct choice choice_behind(const struct context *context, const struct selection *selection)
+{
+    struct strlist folders = str_fields(context->inherited.value[VAR_PATH], ":");
+    struct context outer = *context;
+    outer.inherited.value[VAR_VERSION] = NULL;
+    struct selection original;
+    struct error ignored;
+    bool is_copy =
+        selection->choice.source == SOURCE_VARIABLE &&
+        strlist_has(&folders, path_join(selection->prefix[PRODUCT_CUDA].path, "bin")) &&
+        selection_find(&outer, &original, &ignored) == 0 &&
+        str_equal(plan_frozen_words(&outer, &original), context->inherited.value[VAR_VERSION]);
+    /* A module may say the same as the pin by chance; only exec names the pin as well. */
+    if (is_copy && original.choice.source == SOURCE_PIN)
+        is_copy = context->inherited.value[VAR_PIN] != NULL;
+    return is_copy ? original.choice : selection->choice;
 }
 
 static void check_selection(struct exam *exam)
@@ -85,6 +105,7 @@ static void check_selection(struct exam *exam)
         return;
     }
 
+    exam->choice = choice_behind(exam->context, &selection);
     struct plan plan = plan_make(exam->context, &selection, 0);
     exam->planned = activation_apply(&exam->context->base, &plan);
     exam->home = exam_toolkit(exam)->path;

@@ -24,7 +24,8 @@ bool exam_selects(const struct exam *exam, const char *path)
         if (lies_in(path, prefix->path) || lies_in(path, prefix->origin))
             return true;
     }
-    return lies_in(path, exam->home);
+    /* A distribution's toolkit has /usr for its home, and /usr/local holds others. */
+    return lies_in(path, exam->home) && !lies_in(path, path_join(exam->home, "local"));
 }
 
 const char *exam_shell_name(void)

@@ -67,12 +67,20 @@ static void fix_by_gcc(const struct exam *exam, const struct limits *limits, boo
                     toolkit->name);
 }
 
+/* nvcc looks beside itself first. Debian's keeps itself and a GCC that suits it out of PATH. */
+static const char *nvcc_search_path(const struct exam *exam)
+{
+    return str_concat(path_join(exam->home, "lib/nvidia-cuda-toolkit/bin"), ":",
+                      str_equal(exam->home, "/usr") ? "" : path_join(exam->home, "bin"), ":",
+                      exam->context->base.value[VAR_PATH]);
+}
+
 static void check_own_compiler(const struct exam *exam, const struct limits *limits)
 {
     const char *host = exam->selection.host;
     struct compiler compiler;
     if (host ? !compiler_probe(path_join(host, "gcc"), path_join(host, "g++"), &compiler)
-             : !compiler_default(exam->context->base.value[VAR_PATH], &compiler)) {
+             : !compiler_default(nvcc_search_path(exam), &compiler)) {
         finding_add(exam->findings, SEVERITY_FAULT, "compiler", "nvcc has no working g++ %s",
                     host ? str_concat("in ", path_pretty(host)) : "on PATH");
         if (host)
@@ -116,7 +124,7 @@ static bool probe_named(const struct exam *exam, const char *value, struct compi
         if (str_among(path_name(*word), "ccache sccache distcc"))
             continue;
         const char *path =
-            strchr(*word, '/') ? *word : process_find(*word, exam->context->base.value[VAR_PATH]);
+            strchr(*word, '/') ? *word : process_find(*word, exam->planned.value[VAR_PATH]);
         if (path && file_is_folder(path))
             path = path_join(path, "g++");
         return path && !str_equal(path_parent(path), exam->selection.host) &&
@@ -136,9 +144,33 @@ static bool reject_named(const struct exam *exam, const struct limits *limits, c
     return why != NULL;
 }
 
+static const char *const flags[] = { "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS" };
+
+/* A variable's value, unless this nvcc ignores it. */
+static const char *host_setting(const struct exam *exam, enum variable variable)
+{
+    bool is_ignored = variable == VAR_NVCC_CCBIN && !nvcc_reads_ccbin(&exam->release);
+    return is_ignored ? NULL : exam->planned.value[variable];
+}
+
+/* Conda's and Arch's toolkits come with a setting that takes the default compiler's place. */
+static bool accept_override(const struct exam *exam, const struct limits *limits)
+{
+    const char *value = host_setting(exam, VAR_NVCC_CCBIN);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        const char *named = compiler_in_flags(env_setting(flags[i]));
+        value = named ? named : value;
+    }
+    struct compiler compiler;
+    if (!probe_named(exam, value, &compiler) || rejection(limits, &compiler))
+        return false;
+    finding_add(exam->findings, SEVERITY_OK, "compiler", "nvcc is told to use %s",
+                compiler_title(&compiler));
+    return true;
+}
+
 static void check_named_compilers(const struct exam *exam, const struct limits *limits)
 {
-    static const char *const flags[] = { "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS" };
     static const enum variable hosts[] = { VAR_NVCC_CCBIN, VAR_CUDAHOSTCXX };
     static const enum variable general[] = { VAR_CC, VAR_CXX };
     const char *const *planned = exam->planned.value;
@@ -149,7 +181,8 @@ static void check_named_compilers(const struct exam *exam, const struct limits *
             finding_fix(exam->findings, "take -ccbin out of it, or run `%s %s`",
                         str_equal(exam_shell_name(), "fish") ? "set -e" : "unset", flags[i]);
     for (size_t i = 0; i < COUNT_OF(hosts); i++)
-        if (reject_named(exam, limits, variables[hosts[i]].name, planned[hosts[i]], SEVERITY_FAULT))
+        if (reject_named(exam, limits, variables[hosts[i]].name, host_setting(exam, hosts[i]),
+                         SEVERITY_FAULT))
             finding_fix(exam->findings, "run `%s`", exam_assignment(hosts[i], ""));
     /* Only some builds hand these to nvcc; PyTorch's do. */
     for (size_t i = 0; i < COUNT_OF(general); i++) {
@@ -189,7 +222,8 @@ void exam_compiler(const struct exam *exam)
     if (!exam->home || exam->release.count == 0)
         return;
     struct limits limits = limits_of(exam);
-    check_own_compiler(exam, &limits);
+    if (!accept_override(exam, &limits))
+        check_own_compiler(exam, &limits);
     check_named_compilers(exam, &limits);
     check_glibc(exam);
 }

@@ -63,13 +63,12 @@ static void check_series(const struct exam *exam, const struct demand *demand)
 /* A cuDNN that did not come from cudaenv serves too, if the loader finds it. */
 static bool has_other_cudnn(const struct exam *exam, unsigned major)
 {
+    const char *name = str_format("libcudnn.so.%u", major);
     struct strlist folders = str_fields(exam->planned.value[VAR_LD_LIBRARY_PATH], ":");
-    strlist_push(&folders, "/usr/lib64");
-    strlist_push(&folders, str_format("/usr/lib/%s-linux-gnu", glibc_machine()));
     LIST_EACH (folder, &folders)
-        if (file_exists(str_format("%s/libcudnn.so.%u", *folder, major)))
+        if (file_exists(path_join(*folder, name)))
             return true;
-    return false;
+    return glibc_cached_libraries(name).count > 0;
 }
 
 static void check_cudnn(const struct exam *exam, const struct demand *demand)
@@ -95,11 +94,23 @@ static bool is_on_loader_path(const struct exam *exam)
     return false;
 }
 
+/* NVIDIA's packages register their folder with the loader, and a linked toolkit may be one. */
+static bool is_in_loader_cache(const struct exam *exam, const struct demand *demand)
+{
+    if (demand->build.cudnn.count > 0 && !has_other_cudnn(exam, demand->build.cudnn.part[0]))
+        return false;
+    struct strlist libraries = glibc_cached_libraries("libcudart.so");
+    LIST_EACH (library, &libraries)
+        if (exam_selects(exam, *library))
+            return true;
+    return false;
+}
+
 static void check_loader(const struct exam *exam, const struct demand *demand)
 {
     bool uses_loader = is_on_loader_path(exam);
     bool needs_loader = !demand->own_libraries || demand->build.cudnn.count > 0;
-    if (needs_loader && !uses_loader) {
+    if (needs_loader && !uses_loader && !is_in_loader_cache(exam, demand)) {
         finding_add(exam->findings, SEVERITY_FAULT, "framework",
                     "%s loads the toolkit's libraries, which are not on LD_LIBRARY_PATH here",
                     demand->title);

@@ -43,7 +43,9 @@ static void check_activation(const struct exam *exam)
         if (!names_home(variable) || !exam->planned.value[variable] ||
             str_equal(value, exam->planned.value[variable]))
             continue;
-        if (value && *value && !exam_selects(exam, value)) {
+        if (value && *value) {
+            if (exam_selects(exam, value))
+                continue;
             finding_add(exam->findings, SEVERITY_FAULT, "hook",
                         "the hook is not loaded, and %s names another toolkit: %s",
                         variables[variable].name, path_pretty(value));
@@ -62,6 +64,21 @@ static void check_activation(const struct exam *exam)
                     ? "the shims alone lead CMake, Meson and PyTorch to the wrong folder"
                     : "build tools will not find the selection");
     fix_by_hook(exam);
+}
+
+/* With `system` nothing is activated, so the user's own variables have to agree with nvcc. */
+static void check_system_homes(const struct exam *exam)
+{
+    for (enum variable variable = VAR_CUDA_HOME; variable <= VAR_CUDACXX; variable++) {
+        const char *value = exam->planned.value[variable];
+        if (!value || *value != '/' || exam_selects(exam, value))
+            continue;
+        finding_add(exam->findings, SEVERITY_WARNING, "search-path",
+                    "%s is %s, but the nvcc on PATH is that of %s", variables[variable].name,
+                    path_pretty(value), path_pretty(exam->home));
+        finding_fix(exam->findings, "run `%s`, and change the file that sets it",
+                    exam_assignment(variable, variable == VAR_CUDACXX ? "" : exam->home));
+    }
 }
 
 static void fix_by_path(const struct exam *exam, const char *otherwise)
@@ -184,6 +201,8 @@ void exam_shell(const struct exam *exam)
     };
     if (exam_toolkit(exam))
         check_activation(exam);
+    else if (exam->home && file_exists(path_join(exam->home, "bin/nvcc.profile")))
+        check_system_homes(exam);
     check_path(exam);
     check_shims(exam);
     check_stubs(exam);

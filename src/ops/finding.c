@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "select/lockfile.h"
 
 void finding_add(struct findings *findings, enum severity severity, const char *check,
                  const char *format, ...)
@@ -41,7 +42,10 @@ const char *finding_switch(const struct choice *choice, const char *words)
         return str_concat("cudaenv install ", words);
     if (choice->source == SOURCE_VARIABLE)
         return str_concat("cudaenv install ", words, " && ", finding_set(choice, words));
-    return str_concat(finding_set(choice, words), " && cudaenv install");
+    bool is_locked = choice->file && choice->source != SOURCE_GLOBAL &&
+                     choice_heeds(str_concat(choice->file, LOCKFILE_SUFFIX));
+    return str_concat(finding_set(choice, words), is_locked ? " && cudaenv lock" : "",
+                      " && cudaenv install");
 }
 
 const char *finding_command(const struct finding *finding)

@@ -31,7 +31,7 @@ PRINTF_LIKE(2, 3) void finding_fix(struct findings *findings, const char *format
 /* The command that puts `words` where `choice` came from, or else in a pin here. */
 NEVER_NULL const char *finding_set(const struct choice *choice, const char *words);
 
-/* The same, and installs them. For a choice from the command line, it only installs. */
+/* The same, renews a lock, and installs. For a choice from the command line, it only installs. */
 NEVER_NULL const char *finding_switch(const struct choice *choice, const char *words);
 
 /* The first command that a finding's fix says to run, or NULL. */

@@ -2,6 +2,7 @@
 
 #include "catalog/architectures.h"
 #include "catalog/drivers.h"
+#include "catalog/span.h"
 #include "host/driver.h"
 
 /* A toolkit, and the machine that it is held against. */
@@ -74,8 +75,9 @@ static void check_driver(const struct fitting *fit)
                     "%s: CUDA %s compiles here, but its programs need a newer driver", title,
                     fit->series);
     unsigned branch = driver_branch_for(fit->release);
+    struct version released = driver_released_series(&newest);
     finding_fix(fit->findings, "run `%s`, or update the driver%s%s",
-                finding_switch(fit->choice, version_text(&newest)),
+                finding_switch(fit->choice, version_text(&released)),
                 driver->wsl ? " in Windows" : "",
                 branch ? str_format(" to %u or later", branch) : "");
 }
@@ -85,12 +87,17 @@ static bool is_ptx(const char *target)
     return strcasestr(target, "+PTX") != NULL;
 }
 
+static char target_suffix(const char *target)
+{
+    return target[strspn(target, STR_DIGITS ".")];
+}
+
 /* Whether code built for one entry of `arch=` runs on a GPU. */
 static bool target_serves(const char *target, const struct version *capability)
 {
     struct version built = version_of(target);
     int order = version_compare(&built, capability);
-    if (target[strspn(target, STR_DIGITS ".")] == 'a')
+    if (target_suffix(target) == 'a')
         return order == 0;
     return order <= 0 && (built.part[0] == capability->part[0] || is_ptx(target));
 }
@@ -167,12 +174,26 @@ static void check_gpu(const struct fitting *fit, const struct gpu *gpu)
                : "");
 }
 
+/* Targets such as 9.0a and 10.0f came later than the plain ones. */
+static void check_target_suffix(const struct fitting *fit, const char *target)
+{
+    const char *first = architecture_suffix_since(target_suffix(target));
+    if (span_holds(first, NULL, fit->release))
+        return;
+    finding_add(fit->findings, SEVERITY_FAULT, "arch",
+                "CUDA %s cannot compile for arch=%s; CUDA %s and later can", fit->series, target,
+                first);
+    fix_by_toolkit(fit, first, ", or drop the letter");
+}
+
 static void check_targets_compile(const struct fitting *fit)
 {
     LIST_EACH (target, &fit->targets) {
         struct version capability = version_of(*target);
-        if (architecture_targeted(&capability, fit->release))
+        if (architecture_targeted(&capability, fit->release)) {
+            check_target_suffix(fit, *target);
             continue;
+        }
         const char *others = NULL;
         const char *series = name_toolkits(fit, &capability, &others);
         finding_add(fit->findings, SEVERITY_FAULT, "arch", "CUDA %s cannot compile for arch=%s; %s",

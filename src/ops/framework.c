@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "catalog/drivers.h"
 #include "catalog/legacy.h"
+#include "catalog/span.h"
 #include "fetch/server.h"
 #include "host/platform.h"
 #include "ops/demand.h"
@@ -151,11 +152,11 @@ static int judge_published(const struct requirement *wanted, struct verdict *out
                           framework->name, version_text(&release));
     }
 
+    bool finds_wheels = wanted->with_wheels && span_holds(framework->wheels_from, NULL, &release);
     struct demand *demand = &out->demand;
-    *demand =
-        (struct demand){ .framework = framework,
-                         .title = str_concat(framework->title, " ", version_text(&release)),
-                         .own_libraries = wanted->with_wheels || framework->need == NEED_COMPILER };
+    *demand = (struct demand){ .framework = framework,
+                               .title = str_concat(framework->title, " ", version_text(&release)),
+                               .own_libraries = finds_wheels || framework->need == NEED_COMPILER };
     if (pick_build(wanted, &release, &demand->build, err) < 0)
         return -1;
     if (demand->own_libraries)

@@ -46,7 +46,8 @@ int requirement_parse(const char *text, struct requirement *out, struct error *e
     const char *end = *rest == '[' ? strchr(rest, ']') : NULL;
     if (end) {
         const char *extras = str_slice(rest, (size_t)(end - rest));
-        out->with_wheels = strstr(extras, "cuda") && !strstr(extras, "local");
+        out->with_wheels =
+            (strstr(extras, "cuda") && !strstr(extras, "local")) || strstr(extras, "ctk");
         if (out->cuda.count == 0)
             out->cuda = buildinfo_cuda_tag(extras);
         rest = end + 1;

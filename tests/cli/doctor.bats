@@ -587,3 +587,140 @@ size_t __confstr_chk(int name, char *text, size_t size) { return confstr(name, t
         assert_healthy
     done
 }
+
+@test "a driver that claims a CUDA that was never released is given one that was" {
+    given_driver 565.57.01 12070
+    pin . 12.9
+    try cudaenv doctor
+    assert_finding warning "up to 12.7" "cudaenv local 12.6 &&"
+}
+
+@test "the letter in an arch= needs a later toolkit than its number" {
+    pin . 11.8 arch=9.0a
+    try cudaenv doctor
+    assert_finding fault "cannot compile for arch=9.0a" "cudaenv local 12.0"
+    pin . 12.8 arch=9.0a,10.0f
+    try cudaenv doctor
+    assert_finding fault "cannot compile for arch=10.0f" "cudaenv local 12.9"
+    refute_contains "$output" "for arch=9.0a"
+}
+
+@test "a fix that changes a locked pin renews the lock" {
+    given_pinned 12.1
+    cudaenv lock
+    given_python "$HOME/env"
+    given_torch 2.5.1 12.4
+    apply_fix framework
+    doctor
+    assert_finding ok "PyTorch 2.5.1"
+}
+
+@test "under exec, a fix changes the choice that exec froze" {
+    given_installed 12.1 12.4
+    given_python "$HOME/env"
+    given_torch 2.5.1 12.4
+    cudaenv global 12.1
+    try cudaenv exec -- cudaenv doctor
+    assert_finding warning PyTorch 'run `cudaenv local 12.4 &&'
+    pin . 12.1
+    mkdir sub && cd sub
+    try cudaenv exec -- cudaenv doctor
+    assert_finding warning PyTorch "cd $HOME/work && cudaenv local 12.4"
+    CUDAENV_VERSION=12.1.1 try cudaenv doctor
+    assert_finding warning PyTorch "cudaenv shell 12.4"
+}
+
+@test "CC=gcc means the GCC that the pin has put on PATH" {
+    [[ -n $(command -v g++-11) ]] || skip "needs g++-11"
+    fake_compiler gcc __GNUC__=14
+    given_pinned 11.8
+    CC=gcc doctor
+    assert_healthy
+    pin . 11.8 gcc=11
+    CUDAHOSTCXX=g++ NVCC_PREPEND_FLAGS="-ccbin gcc" doctor
+    assert_healthy
+}
+
+@test "the system's nvcc is judged by the compiler that it really takes" {
+    other_toolkit "$HOME/old"
+    fake_compiler gcc __GNUC__=12
+    fake_compiler g++-10 __GNUC__=10
+    PATH=$PATH:$HOME/old/bin
+    [[ $(command -v nvcc) == "$HOME/old/bin/nvcc" ]] || skip "this system has an nvcc"
+    NVCC_PREPEND_FLAGS=-ccbin=g++-10 try cudaenv doctor
+    assert_finding ok "GCC 10"
+    refute_contains "$output" "GCC 12"
+    for folder in bin lib/nvidia-cuda-toolkit/bin; do
+        mkdir -p "$HOME/old/$folder"
+        ln -s "$SANDBOX/bin/g++-10" "$HOME/old/$folder/gcc"
+        ln -s "$SANDBOX/bin/g++-10" "$HOME/old/$folder/g++"
+        try cudaenv doctor
+        assert_finding ok "GCC 10 (~/old/$folder/g++)"
+        rm "$HOME/old/$folder"/g{cc,++}
+    done
+}
+
+@test "with the system's nvcc, variables that name another toolkit are a warning" {
+    other_toolkit "$HOME/usr"
+    other_toolkit "$HOME/usr/local/cuda-10.2"
+    touch "$HOME/usr/bin/nvcc.profile"
+    PATH=$HOME/usr/bin:$PATH
+    export CUDA_HOME=$HOME/usr/local/cuda-10.2
+    try cudaenv doctor
+    assert_finding warning "CUDA_HOME is ~/usr/local/cuda-10.2" "that of ~/usr"
+    eval "$(fix_of search-path)"
+    try cudaenv doctor
+    refute_contains "$output" CUDA_HOME
+}
+
+@test "a variable that names the selection by another path is not called unset" {
+    given_pinned 12.4
+    CUDA_HOME=$ROOT/versions/12.4 try cudaenv doctor
+    assert_finding warning "CUDA_PATH is not set"
+}
+
+@test "a toolkit in the loader's cache needs no LD_LIBRARY_PATH" {
+    unshare -rm true 2>/dev/null || skip "cannot make a mount namespace"
+    given_pinned 12.4 ld-path=off
+    given_python "$HOME/env"
+    given_wheel cupy_cuda12x-13.3.0
+    doctor
+    assert_finding fault "not on LD_LIBRARY_PATH"
+    { cat /etc/ld.so.cache && printf '\0%s\0' "$ROOT/versions/12.4.1/lib/libcudart.so.12"; } >cache
+    try unshare -rm sh -c 'mount --bind cache /etc/ld.so.cache || exit 77; cudaenv doctor'
+    [[ $status != 77 ]] || skip "cannot mount over the loader's cache"
+    assert_finding ok "CuPy 13.3.0"
+}
+
+@test "a build for an older CUDA than the table's floor is content with its own" {
+    given_pinned 12.4 cudnn=9.1
+    given_python "$HOME/env"
+    given_wheel onnxruntime_gpu-1.22.0
+    given_text "$SITE/onnxruntime/capi/build_and_package_info.py" "cuda_version = '12.4'"
+    doctor
+    assert_healthy
+}
+
+@test "a linked toolkit, and the global choice, raise no false alarm" {
+    given_installed 12.4
+    cp -aL "$ROOT/versions/12.4.1" "$HOME/vendor" 2>/dev/null || true
+    rm -rf "$HOME/vendor"/{.cudaenv,search}
+    cudaenv link "$HOME/vendor" mine
+    enable_hook bash
+    for words in 12.4 mine; do
+        cudaenv global "$words"
+        try in_shell bash 'cudaenv doctor' 'cudaenv exec -- cudaenv doctor'
+        assert_equal "$(grep -c "no faults, no warnings" <<<"$output")" 2
+    done
+}
+
+@test "NVCC_CCBIN counts only for an nvcc that reads it" {
+    fake_compiler new++ __GNUC__=15
+    given_pinned 12.4
+    NVCC_CCBIN=new++ doctor
+    assert_healthy
+    given_pinned 12.9
+    rm -f "$ROOT"/hosts/cuda-*
+    NVCC_CCBIN=new++ doctor
+    assert_finding fault NVCC_CCBIN "GCC 15"
+}

@@ -263,3 +263,21 @@ without_index() {
         refute_contains "$stderr" "serves as well"
     done
 }
+
+@test "an extra brings NVIDIA's wheels only for a release that looks for them" {
+    without_index
+    assert_for 'cupy-cuda13x[ctk]' 13.0 ld-path=off
+    assert_for 'tensorflow[and-cuda]==2.13' 11.8 cudnn=8.6 ld-path=on
+}
+
+@test "late releases of CuPy 11 have a build for CUDA 12.0" {
+    assert_for cupy-cuda12x==11.6 12.0 ld-path=on
+    assert_for cupy==11.6 11.8 ld-path=on
+}
+
+@test "ONNX Runtime's CPU wheel on top of its GPU wheel is a build without CUDA" {
+    given_python "$HOME/env"
+    given_wheel onnxruntime_gpu-1.22.0 onnxruntime-1.22.0
+    given_text "$SITE/onnxruntime/capi/build_and_package_info.py" "package_name = 'onnxruntime'"
+    refute_for onnxruntime 1 "without CUDA"
+}
