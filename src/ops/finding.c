@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "catalog/compilers.h"
 #include "select/lockfile.h"
 
 void finding_add(struct findings *findings, enum severity severity, const char *check,
@@ -36,8 +37,21 @@ const char *finding_set(const struct choice *choice, const char *words)
     return str_concat("cudaenv local ", words);
 }
 
+/* A pin keeps its `gcc=`, and `local` refuses a toolkit that rejects it. */
+static const char *with_fitting_gcc(const struct choice *choice, const char *words)
+{
+    const char *gcc = choice->words.value[WORD_GCC];
+    struct version release = version_of(words);
+    if (!gcc || release.count == 0)
+        return words;
+    struct gcc_range range = gcc_range_for(&release);
+    bool is_too_new = range.max && version_of(gcc).part[0] > range.max;
+    return is_too_new ? str_format("%s gcc=%u", words, range.preferred_max) : words;
+}
+
 const char *finding_switch(const struct choice *choice, const char *words)
 {
+    words = with_fitting_gcc(choice, words);
     if (choice->source == SOURCE_ARGUMENTS)
         return str_concat("cudaenv install ", words);
     if (choice->source == SOURCE_VARIABLE)

@@ -724,3 +724,10 @@ size_t __confstr_chk(int name, char *text, size_t size) { return confstr(name, t
     NVCC_CCBIN=new++ doctor
     assert_finding fault NVCC_CCBIN "GCC 15"
 }
+
+@test "a fix that goes to an older toolkit lowers a gcc= that it would refuse" {
+    pin . 12.4 gcc=13
+    given_python "$HOME/env"
+    given_torch 2.1.0+cu118 11.8
+    assert_equal "$(fix_of framework)" "cudaenv local 11.8 gcc=11 && cudaenv install"
+}
