@@ -14,44 +14,67 @@ _cudaenv_hook() {
     return "$status"
 }
 
+# Its variables have long names, since they would hide the user's from `cudaenv exec`.
 function cudaenv {
-    local code status=0
+    local _cudaenv_shim=$_cudaenv_prefix/libexec/cudaenv/cudaenv-shim
+    local _cudaenv_before _cudaenv_code _cudaenv_status=0
+    _cudaenv_before=$("$_cudaenv_shim" bash 2>/dev/null) || :
     if [[ ($# -gt 1) && ($1 == shell || $1 == use) ]]; then
-        code=$("$_cudaenv_prefix/bin/cudaenv" "$1" --emit bash "${@:2}") && eval "$code" || status=$?
+        _cudaenv_code=$("$_cudaenv_prefix/bin/cudaenv" "$1" --emit bash "${@:2}") &&
+            eval "$_cudaenv_code" || _cudaenv_status=$?
     else
-        "$_cudaenv_prefix/bin/cudaenv" "$@" || status=$?
+        "$_cudaenv_prefix/bin/cudaenv" "$@" || _cudaenv_status=$?
     fi
-    # The command may have changed the selection, or made a shim for a program that bash knows.
-    _cudaenv_hook
-    hash -r 2>/dev/null
-    return "$status"
+    # Only for a new selection: the hook would take the CC of `CC=gcc cudaenv ...` for the shell's.
+    if [[ $("$_cudaenv_shim" bash 2>/dev/null || :) != "$_cudaenv_before" ]]; then
+        case ${1-} in
+        local | uninstall) _cudaenv_hook 2>/dev/null ;; # they have said what is missing
+        *) _cudaenv_hook ;;
+        esac
+    fi
+    # There may be a new shim for a program that bash knows.
+    hash -r 2>/dev/null || :
+    return "$_cudaenv_status"
 }
+
+# A shell that inherits an exported cd or PROMPT_COMMAND has no hook, and there this is no command.
+# shellcheck disable=SC2016
+_cudaenv_call='${_cudaenv_prefix+_cudaenv_hook}'
 
 # A prompt hook alone would miss `cd project && make`. An earlier wrapper is kept and called.
 for _cudaenv_name in cd pushd popd; do
     _cudaenv_inner="builtin $_cudaenv_name"
     if declare -F "$_cudaenv_name" >/dev/null; then
-        # Ours already, or a later wrapper that calls ours.
-        _cudaenv_inner=$(declare -f "$_cudaenv_name")
-        [[ $_cudaenv_inner == *_cudaenv_hook* ]] && continue
-        declare -F "_cudaenv_earlier_$_cudaenv_name" >/dev/null && continue
-        eval "_cudaenv_earlier_$_cudaenv_inner"
         _cudaenv_inner=_cudaenv_earlier_$_cudaenv_name
+        _cudaenv_copy=_cudaenv_earlier_$(declare -f "$_cudaenv_name")
+        [[ $_cudaenv_copy == *_cudaenv_hook* ]] && continue
+        # Unless the rc file has defined the earlier one again, it is a later one that calls ours.
+        declare -F "$_cudaenv_inner" >/dev/null &&
+            [[ $(declare -f "$_cudaenv_inner") != "$_cudaenv_copy" ]] && continue
+        eval "$_cudaenv_copy"
+        # Ours stays exported if the earlier one was.
+        # shellcheck disable=SC2163
+        [[ $(declare -Fx) != *" $_cudaenv_name"* ]] || export -f "$_cudaenv_inner"
     fi
-    eval "function $_cudaenv_name { $_cudaenv_inner \"\$@\" || return; _cudaenv_hook; }"
+    eval "function $_cudaenv_name { $_cudaenv_inner \"\$@\" || return; $_cudaenv_call; }"
 done
-unset _cudaenv_name _cudaenv_inner
 
 # Last, so that it sees what direnv and its like have done. A line break, unlike a semicolon,
-# can follow any command.
+# can follow any command. With `&& :`, the status that it passes on sets off no ERR trap.
 if [[ ${PROMPT_COMMAND[*]-} != *_cudaenv_hook* ]]; then
-    # shellcheck disable=SC2128,SC2178,SC2179
     if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -n ${PROMPT_COMMAND[1]+set} ]]; then
-        PROMPT_COMMAND+=(_cudaenv_hook)
+        PROMPT_COMMAND+=("$_cudaenv_call && :")
     else
-        PROMPT_COMMAND+=${PROMPT_COMMAND:+$'\n'}_cudaenv_hook
+        # Audited machines make it read-only; the wrappers then serve alone.
+        # shellcheck disable=SC2128
+        printf -v PROMPT_COMMAND %s "${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$_cudaenv_call && :" \
+            2>/dev/null || :
     fi
 fi
+unset _cudaenv_call _cudaenv_copy _cudaenv_name _cudaenv_inner
+
+# Under `env -i`, bash has a PATH that it does not pass on.
+export PATH
 
 # shellcheck source=/dev/null
 . "$_cudaenv_prefix/share/bash-completion/completions/cudaenv"

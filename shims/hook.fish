@@ -19,18 +19,29 @@ function _cudaenv_hook --on-variable PWD --on-event fish_prompt
     _cudaenv_update
 end
 
+# Its variables have long names, since they would hide the user's from `cudaenv exec`.
 function cudaenv
-    set -l result
+    set -l _cudaenv_shim $_cudaenv_prefix/libexec/cudaenv/cudaenv-shim
+    set -l _cudaenv_before ($_cudaenv_shim fish 2>/dev/null)
+    set -l _cudaenv_status
     if set -q argv[2]; and contains -- $argv[1] shell use
         $_cudaenv_prefix/bin/cudaenv $argv[1] --emit fish $argv[2..-1] | source
-        set result $pipestatus[1]
+        set _cudaenv_status $pipestatus[1]
     else
         $_cudaenv_prefix/bin/cudaenv $argv
-        set result $status
+        set _cudaenv_status $status
     end
-    # The command may have changed the selection.
-    _cudaenv_update
-    return $result
+    # Only for a new selection: the hook would take the CC of `CC=gcc cudaenv ...` for the shell's.
+    set -l _cudaenv_after ($_cudaenv_shim fish 2>/dev/null)
+    if test "$_cudaenv_after" != "$_cudaenv_before"
+        switch "$argv[1]"
+            case local uninstall # they have said what is missing
+                _cudaenv_update 2>/dev/null
+            case '*'
+                _cudaenv_update
+        end
+    end
+    return $_cudaenv_status
 end
 
 source $_cudaenv_prefix/share/fish/vendor_completions.d/cudaenv.fish

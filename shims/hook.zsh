@@ -10,18 +10,27 @@ _cudaenv_hook() {
     return 0
 }
 
+# Its variables have long names, since they would hide the user's from `cudaenv exec`.
 function cudaenv {
     emulate -L zsh
-    local code result=0
+    local _cudaenv_shim=$_cudaenv_prefix/libexec/cudaenv/cudaenv-shim
+    local _cudaenv_before="$($_cudaenv_shim zsh 2>/dev/null)" _cudaenv_code _cudaenv_status=0
     if [[ $# -gt 1 && $1 == (shell|use) ]]; then
-        code=$($_cudaenv_prefix/bin/cudaenv $1 --emit zsh "${@:2}") && eval "$code" || result=$?
+        _cudaenv_code=$($_cudaenv_prefix/bin/cudaenv $1 --emit zsh "${@:2}") &&
+            eval "$_cudaenv_code" || _cudaenv_status=$?
     else
-        $_cudaenv_prefix/bin/cudaenv "$@" || result=$?
+        $_cudaenv_prefix/bin/cudaenv "$@" || _cudaenv_status=$?
     fi
-    # The command may have changed the selection, or made a shim for a program that zsh knows.
-    _cudaenv_hook
+    # Only for a new selection: the hook would take the CC of `CC=gcc cudaenv ...` for the shell's.
+    if [[ "$($_cudaenv_shim zsh 2>/dev/null)" != "$_cudaenv_before" ]]; then
+        case $1 in
+        local | uninstall) _cudaenv_hook 2>/dev/null ;; # they have said what is missing
+        *) _cudaenv_hook ;;
+        esac
+    fi
+    # There may be a new shim for a program that zsh knows.
     hash -r
-    return $result
+    return $_cudaenv_status
 }
 
 # chpwd misses an edited pin, and precmd misses `cd project && make`.
@@ -40,4 +49,6 @@ function cudaenv {
     fi
 }
 
+# Under `env -i`, zsh has a PATH that it does not pass on.
+export PATH
 _cudaenv_hook start

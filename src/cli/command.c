@@ -139,6 +139,22 @@ void command_adopt_gcc(const struct invocation *call, const struct words *words)
                                 &ignored);
 }
 
+int command_extend(const struct invocation *call, const struct words *given, struct choice *out,
+                   struct error *err)
+{
+    if (choice_extend(&call->context, given, out, err) < 0)
+        return -1;
+    const char *words = words_text(given, " ");
+    if (given->value[PRODUCT_CUDA] || !*words ||
+        !str_equal(out->words.value[PRODUCT_CUDA], WORD_SYSTEM))
+        return 0;
+    error_as(err, ERROR_USAGE, "no toolkit is selected for `%s` to go with (%s)", words,
+             choice_origin(out));
+    /* What `env` prints for a failure must not select `system`. */
+    *out = (struct choice){ .source = SOURCE_ARGUMENTS };
+    return error_hint(err, "name one too, as in `12.4 %s`", words);
+}
+
 int command_choice(const struct invocation *call, size_t first, struct choice *out,
                    struct error *err)
 {
@@ -146,7 +162,7 @@ int command_choice(const struct invocation *call, size_t first, struct choice *o
     *out = (struct choice){ .source = SOURCE_ARGUMENTS };
     if (command_words(call, first, &given, err) < 0)
         return -1;
-    return choice_extend(&call->context, &given, out, err);
+    return command_extend(call, &given, out, err);
 }
 
 int command_selection(const struct invocation *call, size_t first, struct selection *out,

@@ -68,7 +68,11 @@ struct strlist option_values(const struct invocation *call, const char *name);
 int command_words(const struct invocation *call, size_t first, struct words *out,
                   struct error *err);
 
-/* The same, through choice_extend. */
+/* choice_extend, but words with only `system` to extend are ERROR_USAGE: they would do nothing. */
+int command_extend(const struct invocation *call, const struct words *given, struct choice *out,
+                   struct error *err);
+
+/* command_words, then command_extend. */
 int command_choice(const struct invocation *call, size_t first, struct choice *out,
                    struct error *err);
 

@@ -1,14 +1,16 @@
 #include "select/shell.h"
+#include "base/quote.h"
 #include "cli/output.h"
 #include "cli/setting.h"
 
 static int needs_hook(const struct invocation *call, struct error *err)
 {
     error_set(err, "`cudaenv shell` needs the shell hook, which is not loaded here");
-    return error_hint(err,
-                      "load it (see `cudaenv help init`), or in a script run `eval "
-                      "\"$(cudaenv env %s)\"`",
-                      call->arguments.count ? strlist_join(&call->arguments, " ") : WORD_SYSTEM);
+    const char *instead = option_given(call, "unset")
+                              ? "unset CUDAENV_VERSION; eval \"$(cudaenv env)\""
+                              : str_format("eval \"$(cudaenv env %s)\"",
+                                           quote_sh(strlist_join(&call->arguments, " ")));
+    return error_hint(err, "load it (see `cudaenv help init`), or in a script run `%s`", instead);
 }
 
 static int show(const struct invocation *call)
@@ -36,7 +38,7 @@ static int run(const struct invocation *call, struct error *err)
     struct pin_edit edit;
     struct choice choice;
     if (setting_read_edit(call, &edit, err) < 0 ||
-        choice_extend(&call->context, &edit.set, &choice, err) < 0)
+        command_extend(call, &edit.set, &choice, err) < 0)
         return -1;
     for (size_t key = 0; key < WORD_COUNT; key++)
         if (edit.unset[key] || (key == PRODUCT_CUDA && choice.source == SOURCE_NONE))

@@ -12,6 +12,9 @@ int context_load(struct context *context, struct error *err)
         return -1;
     context->root = context->roots.items[0];
     context->base = activation_undo(&context->inherited, &context->roots);
+    /* A PATH of our folders alone would lose the default that holds while it is unset. */
+    if (!context->base.value[VAR_PATH])
+        context->base.value[VAR_PATH] = "/usr/local/bin:/usr/bin:/bin";
     return 0;
 }
 

@@ -94,6 +94,8 @@ in_each_shell() {
 @test "shell without the hook says what to do" {
     try cudaenv shell 12.4
     assert_error 1 "needs the shell hook" 'eval "$(cudaenv env 12.4)"'
+    try cudaenv shell --unset
+    assert_error 1 "needs the shell hook" 'unset CUDAENV_VERSION; eval "$(cudaenv env)"'
 }
 
 @test "a pin that is not installed is reported once, and builds are pointed at the absent prefix" {
@@ -138,7 +140,7 @@ in_each_shell() {
 
 @test "the hook is registered once" {
     try in_shell bash '. ~/.bashrc; . ~/.bashrc' 'echo "$PROMPT_COMMAND"; declare -f cd | grep -c _cudaenv'
-    assert_output _cudaenv_hook 1
+    assert_output '${_cudaenv_prefix+_cudaenv_hook} && :' 1
     try in_shell zsh '. ~/.zshrc; . ~/.zshrc' 'print -l $precmd_functions $chpwd_functions | grep -c cudaenv'
     assert_output 2
 }
@@ -202,6 +204,83 @@ in_each_shell() {
 @test "bash: the hook works under set -eu, and in a script" {
     try bash -euc 'eval "$(cudaenv init bash)"; cd old; echo "$CUDA_HOME"; cudaenv version --bare; cd ..; echo "${CUDA_HOME-unset}"'
     assert_output "$OLD" 12.1.1 unset
+}
+
+@test "bash: an earlier cd wrapper is wrapped again when the rc file is read again" {
+    echo 'cd() { builtin cd "$@" && echo wrapped; }' >~/.bashrc
+    enable_hook bash
+    try in_shell bash '. ~/.bashrc' 'cd old && printenv CUDA_HOME'
+    assert_output wrapped "$OLD"
+}
+
+@test "bash: a later wrapper that calls ours is not wrapped in turn" {
+    echo 'cd() { builtin cd "$@"; }' >~/.bashrc
+    enable_hook bash
+    try in_shell bash 'eval "kept_$(declare -f cd)"; cd() { kept_cd "$@" && echo later; }' \
+        'eval "$(cudaenv init bash)"' 'cd old && printenv CUDA_HOME'
+    assert_output later "$OLD"
+}
+
+@test "bash: an exported cd and PROMPT_COMMAND work in a shell that has no hook" {
+    echo 'cd() { builtin cd "$@" && echo wrapped; }; export -f cd; export PROMPT_COMMAND=:' >~/.bashrc
+    enable_hook bash
+    try in_shell bash 'bash -euc "cd old; eval \"\$PROMPT_COMMAND\"; basename \$PWD"'
+    assert_output wrapped old
+    assert_equal "$stderr" ""
+}
+
+@test "bash: the prompt does not set off an ERR trap again" {
+    try in_shell bash 'trap "echo failed" ERR' false true
+    assert_output failed
+}
+
+@test "bash: with a read-only PROMPT_COMMAND, cd still switches" {
+    try bash -uc 'readonly PROMPT_COMMAND=:; eval "$(cudaenv init bash)"; cd old; echo "$CUDA_HOME"'
+    assert_output "$OLD"
+    assert_equal "$stderr" ""
+}
+
+@test "a shell that starts with no PATH still finds its programs" {
+    for shell in bash zsh fish; do
+        try env -i HOME="$HOME" CUDAENV_ROOT="$ROOT" "$(command -v $shell)" -c \
+            "source '$TEST_BUILD/share/cudaenv/hook.$shell'; cd old; printenv CUDA_HOME"
+        assert_output "$OLD"
+    done
+}
+
+@test "a variable given to one cudaenv command does not outlast it" {
+    in_each_shell 'cd old' 'CUDA_HOME=/once cudaenv version --bare' \
+        'CUDAENV_VERSION=12.4 cudaenv exec -- true && printenv CUDA_HOME' \
+        "CUDAENV_ROOT=$SANDBOX/elsewhere cudaenv versions --bare" 'cd ..' 'printenv CUDA_HOME' \
+        -- 12.1.1 "$OLD" "$OTHER"
+}
+
+@test "the cudaenv function hides none of the user's variables from exec" {
+    export code=1 result=2
+    in_each_shell 'cudaenv exec -- printenv code result' -- 1 2
+    try in_shell bash 'export status=3' 'cudaenv exec -- printenv status'
+    assert_output 3
+}
+
+@test "local says once that its release is not installed, and so does local --unset" {
+    mkdir absent absent/below
+    for shell in bash zsh fish; do
+        rm -f absent/.cuda-version
+        try in_shell $shell 'cd absent' 'cudaenv local 11.8' true
+        assert_equal "$(grep -c 'not installed' <<<"$stderr")" 1
+        pin absent/below 12.1
+        try in_shell $shell 'cd absent/below' 'cudaenv local --unset' true
+        assert_equal "$(grep -c 'not installed' <<<"$stderr")" 1
+    done
+}
+
+@test "fish: a universal variable is set aside and comes back" {
+    : >"$(rc_file fish)"
+    enable_hook fish
+    try in_shell fish 'set -Ux CUDA_HOME /mine; set -Ux CPATH /a /b' 'cd old' 'printenv CUDA_HOME CPATH' \
+        'cd ..' 'printenv CUDA_HOME CPATH'
+    assert_output "$OLD" "$OLD/search/include:/a:/b" /mine /a:/b
+    assert_equal "$stderr" ""
 }
 
 @test "zsh: the hook works under the user's odd options" {
