@@ -30,12 +30,15 @@ static int run(const struct invocation *call, struct error *err)
     strlist_push(&argv, NULL);
     if (!path) {
         error_as(err, ERROR_MISSING, "there is no `%s` on PATH", name);
+        error_hint(err, "check the name; words go before `--`, as in `cudaenv exec 12.4 -- make`");
     } else {
         /* nvcc finds its files from the path that it is called by. */
         const char *toolkit = selection.prefix[PRODUCT_CUDA].path;
         if (toolkit && path_below(path, toolkit))
             argv.items[0] = path;
         process_replace(path, argv.items, env_export(&env), err);
+        if (errno == ENOEXEC)
+            error_hint(err, "a script needs a first line such as `#!/bin/sh`");
     }
     output_error(err);
     return err->kind == ERROR_MISSING ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;

@@ -19,18 +19,25 @@ static int list_product(const struct context *context, enum product product, con
         return -1;
 
     struct version wanted = version_of(value ? value : "");
+    bool is_name = value && !wanted.count && !str_equal(value, WORD_LATEST);
+    bool is_any = false;
     LIST_EACH (label, &releases) {
         struct version release = version_of(*label);
         struct prefix found;
         struct error absent;
-        if (!version_matches(&release, &wanted))
+        if (is_name || !version_matches(&release, &wanted))
             continue;
+        is_any = true;
         bool is_marked = output_is_terminal(stdout) && prefix_find(&context->roots, product, *label,
                                                                    toolkit, &found, &absent) == 0;
         output_line("%s%s", word_text(product, *label),
                     is_marked ? output_paint(stdout, COLOUR_GREEN, "  (installed)") : "");
     }
-    return 0;
+    if (is_any || !value)
+        return 0;
+    error_set(err, "no release matches `%s`%s", word_text(product, value),
+              toolkit ? str_concat(" for CUDA ", version_text(toolkit)) : "");
+    return error_hint(err, "`cudaenv install --list %s` shows them all", products[product].name);
 }
 
 /* `--list`, `--list 12`, `--list cudnn`, `--list 12.4 cudnn=8`. */
@@ -97,7 +104,7 @@ static int read_choice(const struct invocation *call, struct install_request *re
         request->choice = (struct choice){ .words = request->given, .source = SOURCE_ARGUMENTS };
         return 0;
     }
-    if (choice_extend(&call->context, &request->given, &request->choice, err) < 0)
+    if (command_extend(call, &request->given, &request->choice, err) < 0)
         return -1;
     if (!str_equal(request->choice.words.value[PRODUCT_CUDA], WORD_SYSTEM))
         return 0;
@@ -162,6 +169,25 @@ static void suggest_completing(const struct install_request *request, const stru
             lacking, first->prefix.name);
 }
 
+/* "Already installed" must not pass for an option that has been obeyed. */
+static void note_idle_options(const struct install_request *request, const struct tasks *tasks)
+{
+    const struct task *first = tasks->items;
+    if (!first || !first->is_met || first->prefix.product != PRODUCT_CUDA)
+        return;
+    const struct component_request *asked = &request->components;
+    if (first->prefix.origin && (asked->profile || asked->with.count || asked->without.count))
+        output_note("A linked toolkit's components stay as they are; `cudaenv install %s` "
+                    "downloads one of your own",
+                    version_series(&first->prefix.release));
+
+    bool has_static = false;
+    LIST_EACH (component, &first->receipt.components)
+        has_static |= component->has_static;
+    if (request->no_static && has_static)
+        output_note("It keeps its static libraries; add --force to take them out");
+}
+
 static int run(const struct invocation *call, struct error *err)
 {
     if (option_given(call, "list"))
@@ -179,6 +205,7 @@ static int run(const struct invocation *call, struct error *err)
     }
     if (install_run(&call->context, &request, &tasks, err) < 0)
         return -1;
+    note_idle_options(&request, &tasks);
     suggest_completing(&request, &tasks);
     suggest_selecting(call, &tasks);
     return 0;

@@ -63,6 +63,10 @@ static int change(const struct invocation *call, struct choice *here, struct err
          framework_words(&call->context, framework, &output_reporter, &advised, err) < 0) ||
         pin_open(here->file, &pin, err) < 0)
         return -1;
+    const char *typed = edit.set.value[PRODUCT_CUDA];
+    if (typed && !str_equal(typed, WORD_LATEST) &&
+        selection_check_toolkit(&call->context, typed, err) < 0)
+        return -1;
     words_merge(&advised, &edit.set);
     edit.set = advised;
     if (!pin.words.value[PRODUCT_CUDA])
@@ -85,6 +89,17 @@ static int change(const struct invocation *call, struct choice *here, struct err
     return 0;
 }
 
+static int unset(const struct invocation *call, const struct choice *here, struct error *err)
+{
+    if (file_remove(here->file, err) < 0)
+        return -1;
+    struct selection next;
+    struct error fault;
+    if (selection_find(&call->context, &next, &fault) < 0)
+        output_warning(&fault);
+    return 0;
+}
+
 static int run(const struct invocation *call, struct error *err)
 {
     struct choice here;
@@ -95,7 +110,7 @@ static int run(const struct invocation *call, struct error *err)
         return no_pin(call, &here, err);
     if (call->arguments.count > 0 || option_given(call, "for"))
         return change(call, &here, err);
-    return is_unset ? file_remove(here.file, err) : show(call, &here, err);
+    return is_unset ? unset(call, &here, err) : show(call, &here, err);
 }
 
 const struct command command_local = {

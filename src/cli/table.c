@@ -21,9 +21,7 @@ const struct table_row table[] = {
     { &command_env, NULL },
     { &command_which, NULL },
     { &command_prefix, NULL },
-#if __has_include("doctor.c")
     { &command_doctor, "Find faults" },
-#endif
     { &command_verify, NULL },
     { &command_lock, "Share with others" },
     { &command_mirror, NULL },

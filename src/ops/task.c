@@ -62,12 +62,15 @@ static int compare_with_roots(const struct inquiry *inquiry, struct task *task, 
     const struct release *release = &task->release;
     const char *name = prefix_name(release->product, &release->version, &release->variant);
     struct error absent;
+    struct receipt shared = { 0 };
     LIST_EACH (root, &inquiry->context->roots) {
         if (prefix_load(*root, name, &task->prefix, &absent) < 0 || task->prefix.origin)
             continue;
         task->is_met = suffices(inquiry, task);
         if (task->is_met)
             return 0;
+        if (!str_equal(*root, inquiry->context->root))
+            (void)receipt_load(task->prefix.path, &shared, &absent);
         break;
     }
 
@@ -83,7 +86,9 @@ static int compare_with_roots(const struct inquiry *inquiry, struct task *task, 
     struct strlist offered = { 0 };
     LIST_EACH (package, &release->packages)
         strlist_push(&offered, package->component);
-    struct component_request wanted = components_for(inquiry->request, &task->receipt, &offered);
+    /* The user's own copy hides a shared one, so it starts from that one's components. */
+    const struct receipt *had = task->receipt.components.count ? &task->receipt : &shared;
+    struct component_request wanted = components_for(inquiry->request, had, &offered);
     task->packages = (struct packages){ 0 };
     return order_packages(release, &wanted, &inquiry->lock, &task->packages, err);
 }

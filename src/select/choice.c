@@ -42,8 +42,9 @@ bool choice_heeds(const char *path)
 {
     struct stat pin;
     struct stat folder;
+    /* A failing disk or server may hide a pin. Reading it will say so. */
     if (lstat(path, &pin) < 0)
-        return false;
+        return errno == EIO || errno == ESTALE;
     return pin.st_uid == geteuid() ||
            (stat(path_parent(path), &folder) == 0 && !(folder.st_mode & S_ISVTX));
 }

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "select/roots.h"
+#include "select/words.h"
 
 #define FACTS_FORMAT "1"
 
@@ -109,7 +110,10 @@ static int read_facts(struct prefix *prefix, struct error *err)
     if (!str_starts(facts, "format " FACTS_FORMAT "\n") ||
         !version_parse(fact(facts, "\nrelease "), &release)) {
         error_set(err, "%s is damaged, or from a newer cudaenv", path_pretty(path));
-        return error_hint(err, "upgrade cudaenv, or run `cudaenv install --force`");
+        if (is_named(prefix))
+            return error_hint(err, "upgrade cudaenv, or `cudaenv link` it again");
+        return error_hint(err, "upgrade cudaenv, or run `cudaenv install --force %s`",
+                          word_text(prefix->product, prefix_word(prefix)));
     }
     /* The series link leads to a prefix too, but is none of its own. */
     if (prefix->release.count && prefix->release.count != release.count)

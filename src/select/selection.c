@@ -20,8 +20,15 @@ static bool could_be_release(const char *word)
     return major >= OLDEST_MAJOR && major <= NEWEST_LIKELY_MAJOR;
 }
 
-static int mistyped(const struct context *context, const char *word, struct error *err)
+int selection_check_toolkit(const struct context *context, const char *word, struct error *err)
 {
+    struct prefix found;
+    if (could_be_release(word) || str_equal(word, WORD_SYSTEM) ||
+        prefix_find(&context->roots, PRODUCT_CUDA, word, NULL, &found, err) == 0)
+        return 0;
+    if (err->kind != ERROR_MISSING)
+        return -1;
+
     struct prefixes all = prefix_list(&context->roots);
     struct strlist names = { 0 };
     strlist_push(&names, WORD_SYSTEM);
@@ -38,6 +45,16 @@ static int mistyped(const struct context *context, const char *word, struct erro
                            "named; `cudaenv versions` lists yours");
 }
 
+/* Whether `cudaenv install` with no words would find this very choice. */
+static bool is_in_force(const struct context *context, const struct choice *choice)
+{
+    struct choice found;
+    struct error ignored;
+    return choice->file && choice_find(context, &found, &ignored) == 0 &&
+           str_equal(found.file, choice->file) &&
+           str_equal(words_text(&found.words, " "), words_text(&choice->words, " "));
+}
+
 /* Adds who asked for what is missing, and how to get it. */
 static int missing(const struct context *context, const struct choice *choice, struct error *err)
 {
@@ -46,16 +63,10 @@ static int missing(const struct context *context, const struct choice *choice, s
     if (choice->source != SOURCE_ARGUMENTS)
         err->message = str_concat(err->message, " (", choice_origin(choice), ")");
 
-    const char *toolkit = choice->words.value[PRODUCT_CUDA];
-    struct prefix found;
-    struct error absent;
-    if (!could_be_release(toolkit) &&
-        prefix_find(&context->roots, PRODUCT_CUDA, toolkit, NULL, &found, &absent) < 0)
-        return mistyped(context, toolkit, err);
-
-    struct words own;
-    if (choice->file && choice_read(choice->file, &own, &absent) == 0 &&
-        str_equal(words_text(&own, " "), words_text(&choice->words, " ")))
+    struct error slip;
+    if (selection_check_toolkit(context, choice->words.value[PRODUCT_CUDA], &slip) < 0 && slip.hint)
+        return error_hint(err, "%s", slip.hint);
+    if (is_in_force(context, choice))
         return error_hint(err, "run `cudaenv install`");
     return error_hint(err, "run `cudaenv install %s`", words_text(&choice->words, " "));
 }

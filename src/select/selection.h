@@ -20,6 +20,9 @@ int selection_resolve(const struct context *context, const struct choice *choice
 /* choice_find, then selection_resolve. */
 int selection_find(const struct context *context, struct selection *out, struct error *err);
 
+/* Fails, with a suggestion, for a toolkit word that is not installed and can be no release. */
+int selection_check_toolkit(const struct context *context, const char *word, struct error *err);
+
 static inline bool selection_is_system(const struct selection *selection)
 {
     return !selection->prefix[PRODUCT_CUDA].path;

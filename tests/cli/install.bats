@@ -77,6 +77,12 @@ archives_fetched() {
     cudaenv verify
 }
 
+@test "adding a component to a shared toolkit keeps those that it had" {
+    CUDAENV_ROOT=$SANDBOX/shared cudaenv install 12.4.1 --profile compiler --with cuda_gdb
+    CUDAENV_SHARED=$SANDBOX/shared cudaenv install 12.4.1 --with libcublas
+    assert_equal "$(components 12.4.1)" "cuda_cccl cuda_cudart cuda_gdb cuda_nvcc libcublas"
+}
+
 @test "--without takes a component out of an installed toolkit, and its shim with it" {
     given_installed 12.4 "12.4 --without cuda_cuobjdump"
     refute_exists "$ROOT/versions/12.4/bin/cuobjdump" "$ROOT/shims/cuobjdump"
@@ -101,6 +107,24 @@ archives_fetched() {
     assert_exists "$ROOT/versions/12.4/lib/libcublas_static.a"
 }
 
+@test "--no-static says when an installed toolkit keeps its static libraries" {
+    given_installed 12.4
+    try cudaenv install 12.4.1 --no-static
+    assert_stderr_has "keeps its static libraries" --force
+    cudaenv install 12.4.1 --no-static --force
+    try cudaenv install 12.4.1 --no-static
+    refute_contains "$stderr" static
+}
+
+@test "--with says that a linked toolkit gains nothing" {
+    CUDAENV_ROOT=$SANDBOX/other cudaenv install 12.4.1
+    cp -a "$SANDBOX/other/versions/12.4.1" "$SANDBOX/toolkit"
+    rm -r "$SANDBOX/toolkit/.cudaenv"
+    cudaenv link "$SANDBOX/toolkit" mine
+    try cudaenv install mine --with cuda_gdb
+    assert_stderr_has "components stay as they are" "cudaenv install 12.4"
+}
+
 @test "--dry-run lists the archives and installs nothing" {
     try cudaenv install 12.4 cudnn=8.9 --dry-run
     assert_success
@@ -113,6 +137,15 @@ archives_fetched() {
     assert_output 12.1.1 12.4.0 12.4.1 12.9.1 12.10.0
     try cudaenv install --list 13.0 cudnn
     assert_output cudnn=9.12.0
+}
+
+@test "--list says so when nothing matches" {
+    for word in 12.7 cudn; do
+        try cudaenv install --list $word
+        assert_error 1 "no release matches" "cudaenv install --list cuda"
+    done
+    try cudaenv install --list cuda
+    assert_line 12.4.1
 }
 
 @test "--jobs takes a count of cores" {

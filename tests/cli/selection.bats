@@ -1,4 +1,5 @@
 load helper
+load ../support/disk
 
 setup() {
     common_setup
@@ -103,6 +104,15 @@ assert_pin() {
     done
 }
 
+@test "a pin that the disk fails to show is never passed over" {
+    skip_if_instrumented
+    need_disk_library
+    cudaenv global 12.1
+    pin . 12.4
+    try on_disk DISK_AT='*lstat*/.cuda-version' DISK_FAULT=EIO cudaenv version --bare
+    assert_output 12.4.1
+}
+
 @test "a pin of exactly 64 KiB is read" {
     printf '12.4\n#%065530d' 0 >.cuda-version
     assert_selected 12.4.1
@@ -156,6 +166,46 @@ assert_pin() {
         assert_error 2 "hint: "
     done
     assert_pin $'12.4\n'
+}
+
+@test "local does not pin what can be no release" {
+    pin . 12.4
+    for word in 124 list sytem; do
+        try cudaenv local "$word"
+        assert_error 1 "$word is not installed" "hint: "
+    done
+    assert_pin $'12.4\n'
+}
+
+@test "the hint for a pin that is not in force names its words" {
+    CUDAENV_VERSION=12.1 try cudaenv local 11.8
+    assert_stderr_has "run \`cudaenv install 11.8\`"
+}
+
+@test "words with no toolkit to extend are refused, not dropped" {
+    fake_program nvcc true
+    for command in "exec cudnn=8.9 -- true" "prefix cudnn=8.9" "env cudnn=8.9" "install cudnn=8.9"; do
+        # shellcheck disable=SC2086
+        try cudaenv $command
+        assert_error 2 "no toolkit is selected" "12.4 cudnn=8.9"
+    done
+}
+
+@test "the hint for a damaged toolkit repairs it from any folder" {
+    echo garbage >"$ROOT/versions/12.1.1/.cudaenv/facts"
+    try cudaenv prefix 12.1
+    assert_error 1 damaged "cudaenv install --force 12.1.1"
+    cudaenv install --force 12.1.1
+    cudaenv prefix 12.1
+}
+
+@test "exec and env keep the default PATH where none is set" {
+    local bare=(env -i HOME="$HOME" CUDAENV_ROOT="$ROOT")
+    try "${bare[@]}" "$TEST_BUILD/bin/cudaenv" exec 12.4 -- printenv CUDA_HOME
+    assert_output "$ROOT/versions/12.4.1"
+    # shellcheck disable=SC2016
+    try "${bare[@]}" /bin/bash -c 'eval "$("$0" env 12.4)"; printenv CUDA_HOME' "$TEST_BUILD/bin/cudaenv"
+    assert_output "$ROOT/versions/12.4.1"
 }
 
 @test "local with no toolkit starts from what is selected" {
@@ -272,6 +322,15 @@ assert found == [("12.1.1", False, True), ("12.4.1", True, True), ("cudnn-8.9.7-
     run -127 cudaenv exec -- no-such-program
     try cudaenv exec 12.4 make
     assert_error 2 "cudaenv exec 12.4 -- make"
+}
+
+@test "exec gives the fix for words with no -- and for a script with no first line" {
+    try cudaenv exec cudnn=8.9 make
+    assert_error 127 "words go before"
+    echo true >job
+    chmod +x job
+    try cudaenv exec -- ./job
+    assert_error 126 '#!/bin/sh'
 }
 
 @test "words with no toolkit extend the selection" {
