@@ -40,7 +40,14 @@ static int add_hard_link(struct unpacking *job, const char *place, const char *t
     /* tar stores a name that it is given twice, as makeself does, as a hard link to itself. */
     if (str_equal(target_place, place))
         return 0;
-    const struct node *file = target_place ? tree_find(job->tree, target_place) : NULL;
+    /* Its bytes have passed, under a name that is not installed. */
+    if (!target_place) {
+        strlist_push(&job->out->left_out, place);
+        return 0;
+    }
+    const struct node *file = tree_find(job->tree, target_place);
+    if (file && file->kind == NODE_LINK)
+        return tree_add_link(job->tree, place, file->target, err);
     if (!file || file->kind != NODE_FILE)
         return error_as(err, ERROR_MISMATCH,
                         "%s is a hard link to %s, which is not among the unpacked files", place,

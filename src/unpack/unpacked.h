@@ -12,5 +12,5 @@ struct unpacked {
     struct {
         LIST_OF(struct unpacked_file);
     } files;
-    struct strlist left_out; /* links that would have led out of the folder */
+    struct strlist left_out; /* links to something outside the folder */
 };

@@ -107,6 +107,19 @@ for platform in PLATFORMS:
     assert_contains "$(<"$PREFIX/.cudaenv/receipt.json")" lib/absolute lib/up lib/sibling
 }
 
+@test "a hard link to a symbolic link is a symbolic link too" {
+    accepted hard_link_to_link
+    assert_equal "$(readlink "$PREFIX/include/second.h")" nvrtc.h
+}
+
+@test "a hard link to a file that is not installed is left out and named" {
+    support_python "$SUPPORT/archives.py" "$MIRROR" hard_link_to_static
+    try cudaenv install --no-static 12.4.1
+    assert_success
+    assert_stderr_has lib/x.copy
+    refute_exists "$PREFIX"/lib/{x.copy,libx_static.a}
+}
+
 @test "nothing is written through a link, and no chain of links leads out" {
     accepted write_through_links
     assert_equal "$(cat "$PREFIX"/lib/{out/new,file})" $'text\ntext'

@@ -132,6 +132,10 @@ CASES = {
         link("top/lib/file", f"{OUTSIDE}/secret"), member("top/lib/file"),
         link("top/a/b/top", "../.."), link("top/a/b/top/up", "../.."),
         link("top/a/b/root", "../.."), link("top/a/chain", "b/root/../..")),
+    "hard_link_to_link": lambda: pack(link("top/include/first.h", "nvrtc.h"),
+                                      hard_link("top/include/second.h", "top/include/first.h")),
+    "hard_link_to_static": lambda: pack(member("top/lib/libx_static.a"),
+                                        hard_link("top/lib/x.copy", "top/lib/libx_static.a")),
     "modes": lambda: pack(
         member("top/bin/setuid", mode=0o6777), member("top/lib/unreadable", mode=0),
         member("top/share/locked", tarfile.DIRTYPE, mode=0o1500),
