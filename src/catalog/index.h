@@ -5,6 +5,8 @@
 #include "select/product.h"
 #include "select/version.h"
 
+#define INDEX_PAGE "index.html"
+
 enum {
     INDEX_LIMIT = 1024 * 1024
 };

@@ -53,9 +53,8 @@ static int refuse_login_page(const struct document *document, const struct reque
                              struct error *err)
 {
     const char *text = text_string(document->text);
-    if (document->is_index && !strcasestr(text, "<form"))
-        return 0;
-    if (document->is_index && strstr(text, "redistrib_"))
+    bool is_page = document->is_index || str_ends(document->location.url, ".html");
+    if (is_page && (!strcasestr(text, "<form") || strstr(text, "redistrib_")))
         return 0;
     return request_refuse_page(request, text, document->text->length, err);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/interrupt.h"
+#include "base/lock.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "ops/acquire.h"
@@ -147,8 +148,24 @@ static int list_release(const char *folder, const struct manifest *manifest, str
          write_if_changed(path_join(folder, manifest->path), manifest->bytes, err) < 0) ||
         folder_list(listed, &names, err) < 0)
         return -1;
-    return write_if_changed(path_join(listed, "index.html"), index_page(manifest->product, &names),
+    return write_if_changed(path_join(listed, INDEX_PAGE), index_page(manifest->product, &names),
                             err);
+}
+
+/* Two runs would replace each other's drafts, and lose each other's lines in an index. */
+static int take_turn(const struct mirror_job *job, int *fd, struct error *err)
+{
+    if (folder_make(job->folder, err) < 0)
+        return -1;
+    *fd = open(job->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*fd < 0)
+        return error_errno(err, "cannot open %s", path_pretty(job->folder));
+    if (lock_try(*fd) == LOCK_BUSY) {
+        job->resolver.reporter->note(
+            str_format("Waiting for another copy into %s", path_pretty(job->folder)));
+        (void)lock_wait(*fd);
+    }
+    return interrupt_check(err);
 }
 
 int mirror_copy(struct mirror_job *job, struct error *err)
@@ -160,7 +177,8 @@ int mirror_copy(struct mirror_job *job, struct error *err)
     LIST_EACH (platform, &job->platforms)
         if (plan_platform(&copy, *platform, err) < 0)
             return -1;
-    if (fetch_missing(&copy, err) < 0)
+    AUTO_CLOSE int turn = -1;
+    if (take_turn(job, &turn, err) < 0 || fetch_missing(&copy, err) < 0)
         return -1;
     LIST_EACH (manifest, &copy.manifests)
         if (list_release(job->folder, manifest, err) < 0)

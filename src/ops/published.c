@@ -9,11 +9,25 @@
 #include <inttypes.h>
 #include <lzma.h>
 
+/* Object stores answer 404 or 403 for a folder. If the page fails too, the first fault stands. */
+static int fetch_index(const struct resolver *resolver, enum product product, struct text *page,
+                       struct error *err)
+{
+    const char *folder = index_path(product);
+    if (document_fetch(folder, INDEX_LIMIT, resolver->reporter, page, err) == 0)
+        return 0;
+    if (err->kind != ERROR_MISSING && err->kind != ERROR_FAILED)
+        return -1;
+    struct error ignored;
+    return document_fetch(str_concat(folder, INDEX_PAGE), INDEX_LIMIT, resolver->reporter, page,
+                          &ignored);
+}
+
 int published_labels(const struct resolver *resolver, enum product product, struct labels *out,
                      struct error *err)
 {
     struct text page;
-    if (document_fetch(index_path(product), INDEX_LIMIT, resolver->reporter, &page, err) < 0)
+    if (fetch_index(resolver, product, &page, err) < 0)
         return -1;
     return index_parse(product, text_string(&page), page.length, out, err);
 }

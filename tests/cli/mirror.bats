@@ -20,6 +20,17 @@ components() {
     assert_exists "$(machine_root "$SANDBOX/second")"/versions/{12.4.1,cudnn-8.9.7-cuda12}
 }
 
+@test "a copy serves from a server that has no pages for folders" {
+    cudaenv mirror copy 12.4
+    local status
+    for status in 403 404; do
+        start_server "$PWD/copy" "$SUPPORT/faults.py" cuda/redist/ "$status"
+        try cudaenv install --dry-run 12
+        assert_success
+        assert_contains "$output$stderr" 12.4.1
+    done
+}
+
 @test "with no words it copies the pin, with its profile and its lock" {
     pin . 12.4.0
     cudaenv lock
