@@ -9,6 +9,7 @@
 
 enum {
     CONNECT_SECONDS = 10,
+    LONGEST_CONNECT_SECONDS = 3600,
     STALL_SECONDS = 30,
     STALL_BYTES = 1024, /* less than this in STALL_SECONDS is a stall */
     RETRIES = 5,
@@ -72,8 +73,9 @@ static bool set_trust(CURL *curl)
 {
     const char *bundle = certificate_bundle();
     const char *folder = setting("SSL_CERT_DIR");
-    if (bundle && (curl_easy_setopt(curl, CURLOPT_CAINFO, bundle) ||
-                   curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, bundle)))
+    /* With a folder alone, NULL clears the built-in bundle, whose absence would be an error. */
+    if ((bundle || folder) && (curl_easy_setopt(curl, CURLOPT_CAINFO, bundle) ||
+                               curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, bundle)))
         return false;
     return !folder || !(curl_easy_setopt(curl, CURLOPT_CAPATH, folder) ||
                         curl_easy_setopt(curl, CURLOPT_PROXY_CAPATH, folder));
@@ -196,6 +198,9 @@ static int on_tick(void *context, curl_off_t total, curl_off_t now, curl_off_t u
 static bool configure(struct request *request)
 {
     CURL *curl = request->curl;
+    uint64_t patience = number_setting("CUDAENV_TIMEOUT", CONNECT_SECONDS);
+    long connect_seconds =
+        patience < LONGEST_CONNECT_SECONDS ? (long)patience : LONGEST_CONNECT_SECONDS;
 #if LIBCURL_VERSION_NUM >= 0x075700
     /* Do not wait for a name look-up that hangs. Only speed depends on it. */
     (void)curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
@@ -209,7 +214,7 @@ static bool configure(struct request *request)
              curl_easy_setopt(curl, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL) ||
              curl_easy_setopt(curl, CURLOPT_NETRC_FILE, setting("NETRC")) ||
              curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L) ||
-             curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS) ||
+             curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds) ||
              curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER) ||
              curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, request->detail) ||
              curl_easy_setopt(curl, CURLOPT_PRIVATE, request->owner) ||
@@ -298,8 +303,11 @@ static enum verdict judge_transport(const struct request *request, CURLcode code
     case CURLE_SSL_CACERT:
 #endif
     case CURLE_SSL_CACERT_BADFILE:
-        error_hint(err, "if your network has its own certificate authority, set SSL_CERT_FILE to "
-                        "a PEM file that holds its certificate");
+        error_hint(err, certificate_bundle()
+                            ? "if your network has its own certificate authority, set "
+                              "SSL_CERT_FILE to a PEM file that holds its certificate"
+                            : "this system trusts no certificate authority: install the package "
+                              "ca-certificates, or set SSL_CERT_FILE to a PEM file");
         return VERDICT_FAILED;
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_URL_MALFORMAT:

@@ -37,6 +37,8 @@ struct connection {
 void transfers_add(struct transfers *transfers, const struct location *location,
                    struct spool *spool)
 {
+    if (!transfers->multi && curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
+        transfers->multi = curl_multi_init();
     struct download *download = pool_alloc(sizeof *download);
     *download = (struct download){ .location = location, .spool = spool };
     LIST_PUSH(&transfers->downloads, download);
@@ -121,8 +123,6 @@ static void hang_up(struct transfers *transfers, struct connection **slot)
 static int dial(struct transfers *transfers, struct connection **slot, struct download *download,
                 size_t piece, struct error *err)
 {
-    if (!transfers->multi && curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
-        transfers->multi = curl_multi_init();
     struct connection *connection = transfers->multi ? calloc(1, sizeof *connection) : NULL;
     if (!connection)
         return error_set(err, "out of memory");
@@ -296,6 +296,23 @@ static int conclude(struct transfers *transfers, struct connection **slot, CURLc
     return 0;
 }
 
+static bool is_getting_whole_file(const struct connection *connection)
+{
+    return connection && connection->request.status == 200 && connection->request.received > 0;
+}
+
+/* A CDN may serve one range and ignore the next. The whole file is needed only once. */
+static bool is_overtaken(const struct transfers *transfers, const struct connection *connection)
+{
+    for (size_t i = 0; i < TRANSFER_CONNECTIONS && is_getting_whole_file(connection); i++) {
+        const struct connection *other = transfers->connections[i];
+        if (other != connection && is_getting_whole_file(other) &&
+            other->download == connection->download && other->offset >= connection->offset)
+            return true;
+    }
+    return false;
+}
+
 static int move_bytes(struct transfers *transfers, struct error *err)
 {
     int count = 0;
@@ -313,6 +330,9 @@ static int move_bytes(struct transfers *transfers, struct error *err)
         if (conclude(transfers, slot, message->data.result, err) < 0)
             return -1;
     }
+    for (size_t i = 0; i < TRANSFER_CONNECTIONS; i++)
+        if (is_overtaken(transfers, transfers->connections[i]))
+            hang_up(transfers, &transfers->connections[i]);
     return 0;
 }
 

@@ -31,7 +31,7 @@ struct transfers {
     double quiet_until; /* the end of the wait that was last announced */
 };
 
-/* Both arguments must outlive the set. */
+/* Both arguments must outlive the set. It starts libcurl, so call it before any thread starts. */
 void transfers_add(struct transfers *transfers, const struct location *location,
                    struct spool *spool);
 

@@ -1,4 +1,5 @@
 load helper
+load ../support/mounts
 
 # Faults aim at this component's archive unless a test says otherwise.
 PART=cuda_nvrtc
@@ -323,6 +324,17 @@ fails_with() {
     done
 }
 
+@test "a system with no bundle is told to get one, and a folder of authorities is enough" {
+    [[ -e /etc/ssl/cert.pem || -e /etc/ssl/ca-bundle.pem || -d /etc/pki/tls ]] && skip "has other bundles"
+    make_certificate ours 127.0.0.1
+    mkdir empty folder && cp ours.crt folder && openssl rehash folder
+    serve tls=ours.pem
+    try_with_mounts empty /etc/ssl/certs -- cudaenv install --dry-run 12.4.1
+    assert_error 1 ca-certificates "install the package"
+    SSL_CERT_DIR=folder try_with_mounts empty /etc/ssl/certs -- cudaenv install --dry-run 12.4.1
+    assert_success
+}
+
 @test "a trusted certificate for another host is refused" {
     make_certificate other 127.0.0.2
     serve tls=other.pem
@@ -400,6 +412,11 @@ fails_with() {
     assert_equal "$(ranges)" "0-16777215"
 }
 
+@test "a server that stops serving ranges midway sends the whole file only once" {
+    serve_large well rival...
+    CUDAENV_RETRIES=0 CUDAENV_TIMEOUT=20 installs
+}
+
 @test "a server that takes one connection at a time is not given up on" {
     PART=.tar.xz serve alone...
     CUDAENV_RETRIES=1 installs
@@ -430,6 +447,20 @@ fails_with() {
     printf '#include <errno.h>\nint flock(void) { errno = ENOSYS; return -1; }\n' |
         gcc -shared -fPIC -x c - -o no-locks.so
     LD_PRELOAD=$PWD/no-locks.so race has_ranges "- -"
+}
+
+@test "two mirrors into one folder take turns" {
+    own_mirror
+    serve gate:open...
+    cudaenv mirror copy 12.4 3>&- &
+    local first=$!
+    await has_ranges "-"
+    cudaenv mirror copy 12.4 2>log 3>&- &
+    await grep -q Waiting log
+    touch "$MIRROR/open"
+    wait "$first"
+    wait "$!"
+    assert_contains "$(<log)" "0 copied"
 }
 
 @test "a file of unknown size resumes" {

@@ -43,6 +43,7 @@ class Script:
 class Handler(server.Handler):
     script = None
     only_client = threading.Lock()
+    rival_left = threading.Event()
     after = None  # (bytes to send, what to do then)
     is_altered = False
 
@@ -123,6 +124,17 @@ class Handler(server.Handler):
         """Ignores Range, and perhaps cuts the body."""
         del self.headers["Range"]
         self.answer_cut(count) if count else self.answer_well()
+
+    def answer_rival(self):
+        """Ignores Range, and sends the rest only once the client has hung up on another such answer."""
+        del self.headers["Range"]
+        body = self.content()
+        self.send_head(200, len(body))
+        self.wfile.write(body[:4096])
+        while not self.rival_left.is_set():
+            if select.select([self.connection], [], [], 0.02)[0]:
+                self.rival_left.set()
+        self.wfile.write(body[4096:])
 
     def answer_unsized(self, count=None):
         """Ignores Range and names no length, so that a cut looks like the end."""
