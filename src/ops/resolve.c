@@ -227,7 +227,10 @@ static int explain(struct search *search, const char *value, struct error *err)
     else
         error_as(err, ERROR_MISSING, "there is no %s for CUDA %s on %s", name,
                  version_series(search->toolkit), platform);
-    return hint_alternatives(search, value, err);
+    (void)hint_alternatives(search, value, err);
+    if (search->exists || !server_is_mirror())
+        return -1;
+    return error_hint(err, "%s; if NVIDIA has it, add it with `cudaenv mirror`", err->hint);
 }
 
 int resolve_manifest(const struct resolver *resolver, enum product product, const char *value,

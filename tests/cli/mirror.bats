@@ -31,6 +31,12 @@ components() {
     done
 }
 
+@test "a release that was not copied points to the command that copies it" {
+    cudaenv mirror copy 12.4
+    CUDAENV_MIRROR=$PWD/copy try cudaenv install 11.8
+    assert_error 1 "no CUDA 11.8" "add it with \`cudaenv mirror"
+}
+
 @test "with no words it copies the pin, with its profile and its lock" {
     pin . 12.4.0
     cudaenv lock
