@@ -228,7 +228,8 @@ static int explain(struct search *search, const char *value, struct error *err)
         error_as(err, ERROR_MISSING, "there is no %s for CUDA %s on %s", name,
                  version_series(search->toolkit), platform);
     (void)hint_alternatives(search, value, err);
-    if (search->exists || !server_is_mirror())
+    if (search->exists || !server_is_mirror() ||
+        legacy_suffices(search->product, &search->wanted, search->toolkit))
         return -1;
     return error_hint(err, "%s; if NVIDIA has it, add it with `cudaenv mirror`", err->hint);
 }

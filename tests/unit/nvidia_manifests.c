@@ -161,7 +161,7 @@ static void words_mean_the_highest_release_that_serves(void **state)
         { PLATFORM_JETSON, PRODUCT_CUDA, "12", NULL, "12.9.1 linux-aarch64" },
         { PLATFORM_JETSON, PRODUCT_CUDA, "13", NULL, "13.0.2 linux-sbsa" },
         { PLATFORM_JETSON, PRODUCT_CUDA, "12.3", NULL, "there is no CUDA 12.3 for linux-aarch64" },
-        { PLATFORM_X86, PRODUCT_CUDA, "12.7", NULL, "12.5.1, 12.6.3, 12.8.1, 12.9.1\n" },
+        { PLATFORM_X86, PRODUCT_CUDA, "12.7", NULL, "12.5.1, 12.6.3, 12.8.1, 12.9.1;" },
         { PLATFORM_X86, PRODUCT_CUDNN, "9", "11.8.0", "9.10.2 cuda11 " },
         { PLATFORM_X86, PRODUCT_CUDNN, "9.1", "12.4.1", "9.1.1 cuda12 " },
         { PLATFORM_X86, PRODUCT_CUDNN, "8", "10.2.89", "8.7.0 cuda10.2 " },
