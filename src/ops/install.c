@@ -33,7 +33,9 @@ int install_prepare(const struct context *context, const struct install_request 
                     struct tasks *out, struct error *err)
 {
     stage_heal(context->root);
-    if (tasks_find(context, request, false, out, err) < 0)
+    /* A lock may be newer than the cached copy of a manifest that NVIDIA has replaced. */
+    if (tasks_find(context, request, false, out, err) < 0 &&
+        (err->kind != ERROR_MISMATCH || tasks_find(context, request, true, out, err) < 0))
         return -1;
     const struct task *toolkit = toolkit_of(out);
     const char *gcc = request->choice.words.value[WORD_GCC];

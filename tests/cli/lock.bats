@@ -188,3 +188,18 @@ EOF
     assert_equal "$(locked)" "cuda 11.2.2,cudnn 8.1.1"
     assert_equal "$(grep -c '^archive' "$LOCK")" 6
 }
+
+@test "a cached manifest that is older than the lock is fetched again" {
+    own_mirror
+    start_server
+    pin . 12.4
+    cudaenv lock
+    support_python - "$MIRROR" <<'PY'
+import sys, mirror
+for platform in mirror.PLATFORMS:
+    mirror.publish(sys.argv[1], "cuda", "12.4.1", {"libcufft": {"lib/new": "text"}}, platform)
+PY
+    CUDAENV_ROOT=$SANDBOX/teammate cudaenv lock --update
+    cudaenv install
+    assert_exists "$ROOT/versions/12.4.1/lib/new"
+}
