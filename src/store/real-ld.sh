@@ -5,7 +5,7 @@
 set -f
 IFS=:
 series=@SERIES@
-top=$(cd -P -- "${0%/*}/../.." && pwd)
+top=$(CDPATH='' cd -P -- "${0%/*}/../.." && pwd)
 
 # The selection's folders, unless this nvcc was called under another selection, or none.
 run_path=$top/lib${series:+:${top%/*}/$series/lib}
@@ -31,12 +31,13 @@ judge() {
     copies=$copies$copy
 }
 
-folders='' libraries='' sysroot=''
+folders='' libraries='' sysroot='' verbose=''
 # shellcheck disable=SC2162 # `read` undoes the escapes in GCC's file of arguments
 take() {
     case $1 in
     @?*) [ -f "${1#@}" ] && while read line; do take "$line"; done <"${1#@}" ;;
     -static | -r) run_path= ;;
+    -v | --version) verbose=1 ;;
     --sysroot=/?*) sysroot=$1 ;;
     -L?*) folders=$folders${1#-L}: ;;
     -l:?*) libraries=$libraries${1#-l:}: ;;
@@ -76,13 +77,34 @@ fi
 # With a sysroot, as in conda's GCC, ld looks only there for what our libraries need.
 [ "$ours" ] && [ "$sysroot" ] && set -- "$@" -rpath-link "${folders%:}"
 
-# The linker that GCC would have run.
-ld=ld
-case ${COLLECT_GCC_OPTIONS-} in *\'-fuse-ld=*)
-    ld=ld.${COLLECT_GCC_OPTIONS##*\'-fuse-ld=}
-    ld=${ld%%\'*}
-esac
-for folder in ${COMPILER_PATH-}; do
-    [ -f "$folder/$ld" ] && [ -x "$folder/$ld" ] && exec "$folder/$ld" "$@"
+# The rest finds the linker as collect2, our parent, would have, but passes over every copy of this.
+find_in() {
+    for folder in $1; do
+        case $folder in */search/linker | */search/linker/) continue ;; esac
+        linker=${folder:-.}
+        linker=${linker%/}/$2
+        [ -f "$linker" ] && [ -x "$linker" ] && ! [ "$linker" -ef "$0" ] && return
+    done
+    return 1
+}
+
+# Only collect2's own arguments show a -Wl,-fuse-ld.
+ld=ld IFS=\'
+for option in ${COLLECT_GCC_OPTIONS-} $(tr '\0' \' 2>/dev/null </proc/$PPID/cmdline); do
+    case $option in -fuse-ld=*) ld=ld.${option#*=} ;; esac
 done
-exec "$ld" "$@"
+IFS=:
+
+# A cross compiler takes TARGET-ld from PATH.
+find_for_target() {
+    case $("${COLLECT_GCC-}" -dumpspecs 2>/dev/null) in
+    *'*cross_compile:'?1*) find_in "$PATH" "$("$COLLECT_GCC" -dumpmachine)-$ld" ;;
+    *) false ;;
+    esac
+}
+find_in "${COMPILER_PATH-}" real-ld || find_in "${COMPILER_PATH-}" collect-ld ||
+    find_in "${COMPILER_PATH-}" "$ld" || find_for_target || find_in "$PATH" "$ld" || linker=$ld
+
+# CMake learns from this line which linker it has.
+[ "$verbose" ] && { IFS=' ' && printf '%s\n' "$linker $*" >&2; }
+exec "$linker" "$@"

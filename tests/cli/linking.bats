@@ -87,6 +87,54 @@ run_path() {
     assert_output own
 }
 
+@test "a linker that is chosen through -Wl is the one that runs" {
+    given_installed 12.4.1
+    fake_program ld.gold 'echo gold'
+    try cudaenv exec 12.4 -- gcc plain.c -Wl,-fuse-ld=gold
+    assert_output gold
+}
+
+@test "a linker in the user's COMPILER_PATH runs, and another toolkit's script does not" {
+    given_installed 12.4.1 12.9
+    local name
+    mkdir own
+    for name in ld collect-ld real-ld; do
+        printf '#!/bin/sh\necho %s\n' "$name" >"own/$name"
+        chmod +x "own/$name"
+        try env COMPILER_PATH="$ROOT/versions/12.4/search/linker:$ROOT/versions/12.9/search/linker:own" \
+            gcc plain.c
+        assert_output "$name"
+    done
+}
+
+@test "a cross compiler gets its target's linker from PATH, and a native one does not" {
+    given_installed 12.4.1
+    fake_program avr-ld 'echo avr'
+    fake_program ld 'echo native'
+    local row
+    for row in 1:avr 0:native; do
+        fake_program some-gcc "case \$1 in
+            -dumpspecs) printf '*asm:\\n1\\n\\n*cross_compile:\\n${row%:*}\\n\\n' ;;
+            -dumpmachine) echo avr ;;
+            esac"
+        try env COLLECT_GCC=some-gcc "$ROOT/versions/12.4.1/search/linker/real-ld" plain.o
+        assert_output "${row#*:}"
+    done
+}
+
+@test "a verbose link names the real linker, which is how CMake identifies it" {
+    given_installed 12.4.1
+    try cudaenv exec 12.4 -- gcc plain.c -Wl,-v
+    grep -Eq '^/[^ ]*/ld .*crt1\.o' <<<"$stderr"
+}
+
+@test "a toolkit that is named by a relative path links under a CDPATH" {
+    given_installed 12.4.1
+    ln -s "$ROOT/versions/12.4.1" toolkit
+    CDPATH=$PWD COMPILER_PATH=toolkit/search/linker gcc cublas.c -Ltoolkit/lib -lcublas
+    assert_loads 12.4.1
+}
+
 @test "a copy of a library that the build chose is the one that is loaded" {
     given_installed "12.4.1 cudnn=9"
     mkdir vendored
