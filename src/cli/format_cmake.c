@@ -27,12 +27,19 @@ static const struct {
 static void show_step(const struct step *step)
 {
     const struct variable_info *variable = &variables[step->variable];
-    if (!variable->separator)
-        output_line("set(ENV{%s} %s)", variable->name, quoted(step->value));
+    if (variable->separator)
+        return;
+    bool is_default = step->kind == STEP_DEFAULT;
+    const char *indent = is_default ? "  " : "";
+    if (is_default)
+        output_line("if(\"$ENV{%s}\" STREQUAL \"\")", variable->name);
+    output_line("%sset(ENV{%s} %s)", indent, variable->name, quoted(step->value));
     for (size_t i = 0; i < COUNT_OF(cached); i++)
         if (cached[i].variable == step->variable)
-            output_line("set(%s %s CACHE %s \"\")", cached[i].name, quoted(step->value),
+            output_line("%sset(%s %s CACHE %s \"\")", indent, cached[i].name, quoted(step->value),
                         cached[i].type);
+    if (is_default)
+        output_line("endif()");
 }
 
 /* All that the plan puts in a list, as one quoted argument. */

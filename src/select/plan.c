@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/quote.h"
 #include "select/pair.h"
 #include "select/python.h"
@@ -70,7 +71,19 @@ static void add_search_paths(struct plan *plan, const struct prefix *prefix)
     add(plan, STEP_SET, VAR_CMAKE_PREFIX_PATH, prefix->path);
 }
 
-static void add_host(struct plan *plan, const struct selection *selection, unsigned flags)
+/* Whether the user has picked a compiler, as conda, a module or ccache's folder on PATH do. */
+static bool has_own_compiler(const struct env *base)
+{
+    const char *cc = base->value[VAR_CC];
+    const char *cxx = base->value[VAR_CXX];
+    if ((cc && *cc) || (cxx && *cxx))
+        return true;
+    const char *gcc = process_find("gcc", base->value[VAR_PATH]);
+    return gcc && !str_among(path_clean(gcc), "/usr/bin/gcc /bin/gcc /usr/sbin/gcc /sbin/gcc");
+}
+
+static void add_host(struct plan *plan, const struct context *context,
+                     const struct selection *selection, unsigned flags)
 {
     const char *cxx = path_join(selection->host, "g++");
     add(plan, STEP_SET, VAR_HOST_BIN, selection->host);
@@ -80,7 +93,8 @@ static void add_host(struct plan *plan, const struct selection *selection, unsig
     bool is_asked = selection->choice.words.value[WORD_GCC];
     bool is_for_all = is_asked || selection->choice.source != SOURCE_GLOBAL;
     /* nvcc takes its C++ dialect from the `gcc` on PATH, and only then reads its profile. */
-    if (is_for_all || (flags & (PLAN_NO_LOADER | PLAN_REAL_BIN)))
+    bool runs_real_nvcc = flags & (PLAN_NO_LOADER | PLAN_REAL_BIN);
+    if (is_asked || runs_real_nvcc || (is_for_all && !has_own_compiler(&context->base)))
         add(plan, STEP_SET, VAR_PATH, selection->host);
     if (is_for_all) {
         add(plan, is_asked ? STEP_SET : STEP_DEFAULT, VAR_CC, path_join(selection->host, "gcc"));
@@ -190,7 +204,7 @@ struct plan plan_make(const struct context *context, const struct selection *sel
         add_search_paths(&plan, prefix);
     }
     if (selection->host)
-        add_host(&plan, selection, flags);
+        add_host(&plan, context, selection, flags);
     if (selection->choice.words.value[WORD_ARCH])
         add_architectures(&plan, selection->choice.words.value[WORD_ARCH]);
     add_run_path(&plan, context, selection, &prefixes);

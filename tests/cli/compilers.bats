@@ -125,6 +125,42 @@ host_for() {
     assert_equal "$(host_for 12.4)" default
 }
 
+@test "without gcc=, a pin does not hide a compiler that the user picked" {
+    given_default_gcc 12
+    given_gcc 11
+    given_installed 11.8
+    pin . 11.8
+    local ours=$ROOT/hosts/gcc-11/gcc
+    local which='eval "$(cudaenv env)"; command -v gcc'
+    try bash -c "$which"
+    assert_output "$BIN/gcc"
+
+    rm "$BIN"/{gcc,g++}
+    PATH=$PATH:/usr/bin
+    try bash -c "$which"
+    assert_output "$ours"
+    try env CC=gcc bash -c "$which"
+    assert_output /usr/bin/gcc
+
+    pin . 11.8 gcc=11
+    try env CC=gcc bash -c "$which"
+    assert_output "$ROOT/hosts/gcc-11/gcc"
+}
+
+@test "without gcc=, the toolchain file leaves the user's CC alone" {
+    command -v cmake || skip "needs CMake"
+    given_default_gcc 12
+    given_gcc 11
+    given_installed 11.8
+    # shellcheck disable=SC2016 # for CMake
+    local show='message("$ENV{CC} ${CMAKE_C_COMPILER}")'
+    { cudaenv env 11.8 --format cmake && echo "$show"; } >cuda.cmake
+    try env CC=mine cmake -P cuda.cmake
+    assert_equal "$stderr" mine
+    try cmake -P cuda.cmake
+    assert_equal "$stderr" "$ROOT/hosts/gcc-11/gcc $ROOT/hosts/gcc-11/gcc"
+}
+
 @test "gcc= outside the toolkit's range is refused before any download" {
     try cudaenv install 11.8 gcc=13
     assert_error 1 "GCC 13 is too new for CUDA 11.8.0" "gcc=11"
