@@ -39,11 +39,25 @@ static int check_name(const char *name, const struct toolkit *toolkit, const cha
                       release);
 }
 
+/* A toolkit whose records cannot be read is still there. A link has nothing to lose. */
+static int check_no_files(const char *path, const struct toolkit *toolkit, struct error *err)
+{
+    int found = file_probe(path_join(path, "bin"), err);
+    if (found <= 0 || file_link_target(path_join(path, "bin/nvcc")))
+        return found < 0 ? -1 : 0;
+    error_set(err, "the name %s is taken by %s, whose records cannot be read", path_name(path),
+              path_pretty(path));
+    return error_hint(err, "run `cudaenv verify`, or give another name: `cudaenv link %s NAME`",
+                      quote_sh(toolkit->folder));
+}
+
 static int check_free(const char *root, const char *name, const struct toolkit *toolkit,
                       struct error *err)
 {
     struct prefix there;
-    if (prefix_load(root, name, &there, err) < 0 || str_equal(there.origin, toolkit->folder))
+    if (prefix_load(root, name, &there, err) < 0)
+        return check_no_files(path_join(root, ROOT_VERSIONS, name), toolkit, err);
+    if (str_equal(there.origin, toolkit->folder))
         return 0;
     error_set(err, "the name %s is taken by %s", name,
               there.origin ? path_pretty(there.origin) : "an installed toolkit");

@@ -147,6 +147,19 @@ installed_names() {
     assert_equal "$(cudaenv prefix 12.4)" "$ROOT/versions/12.4.1"
 }
 
+@test "an installed toolkit with damaged records is not replaced by a link, but a link is" {
+    given_origin "$ORIGIN" 12.4.1
+    given_installed 12.4.1
+    cudaenv link "$ORIGIN" site
+    rm "$ROOT"/versions/{12.4.1,site}/.cudaenv/facts
+    local before
+    before=$(snapshot "$ROOT/versions/12.4.1")
+    try cudaenv link "$ORIGIN"
+    assert_error 1 "whose records cannot be read" "cudaenv link $ORIGIN NAME"
+    assert_equal "$(snapshot "$ROOT/versions/12.4.1")" "$before"
+    cudaenv link "$ORIGIN" site
+}
+
 @test "a name that is a version, a word or a path is refused" {
     given_origin "$ORIGIN" 12.4.1
     local name
