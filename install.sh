@@ -92,8 +92,9 @@ cudaenv() {
     CUDAENV_ROOT=$root "$prefix/bin/cudaenv" "$@"
 }
 
-# The line that loads hook.$1. It picks the folder when it runs, as one home may serve x86-64 and
-# Arm machines. bash and zsh know the machine without starting a process.
+# The line that loads hook.$1, or with `both` the hook of the shell that reads it. It picks the folder
+# when it runs, as one home may serve x86-64 and Arm machines. bash and zsh know the machine without
+# starting a process.
 hook_line() {
     if [ "$root" = "$(realpath -ms -- "$HOME/.cudaenv")" ]; then
         folder='$HOME/.cudaenv'
@@ -101,6 +102,8 @@ hook_line() {
         folder='$CUDAENV_ROOT'
         printf 'export CUDAENV_ROOT=%s; ' "$(quote "$root")"
     fi
+    hook=$1
+    [ "$1" != both ] || hook='${BASH_VERSION:+bash}${ZSH_VERSION:+zsh}'
     case $1:$(uname -m) in
     bash:x86_64 | bash:aarch64) machine='${BASH_VERSINFO[5]%%-*}' ;;
     zsh:*) machine='$CPUTYPE' ;;
@@ -110,7 +113,7 @@ hook_line() {
         printf 'set -l _cudaenv "%s"(string replace /x86_64 "" /(uname -m))/share/cudaenv/hook.fish; ' "$folder"
         printf 'if test -r $_cudaenv; source $_cudaenv; end; set -e _cudaenv; true %s\n' "$MARK"
     else
-        printf '_cudaenv=%s/%s; _cudaenv=${_cudaenv%%/x86_64}/share/cudaenv/hook.%s; ' "$folder" "$machine" "$1"
+        printf '_cudaenv=%s/%s; _cudaenv=${_cudaenv%%/x86_64}/share/cudaenv/hook.%s; ' "$folder" "$machine" "$hook"
         printf '[ ! -r "$_cudaenv" ] || . "$_cudaenv"; unset _cudaenv %s\n' "$MARK"
     fi
 }
@@ -124,8 +127,8 @@ write_line() {
         mkdir -p "${target%/*}" && printf '%s\n' "$2" >"$target"
         return
     fi
-    [ -f "$target" ] && [ -w "$target" ] && cp -p "$target" "$draft" || return
-    LINE=$2 LC_ALL=C awk -v mark="$MARK\r?\$" '
+    [ -f "$target" ] && [ -w "$target" ] || return
+    cp -p "$target" "$draft" && LINE=$2 LC_ALL=C awk -v mark="$MARK\r?\$" '
         $0 !~ mark || /^[ \t]*#/ { print; next }
         !done++ { print ENVIRON["LINE"] }
         END { if (!done) print ENVIRON["LINE"] }' "$target" >"$draft" &&
@@ -175,17 +178,22 @@ login_profile() {
     printf '%s' "$profile"
 }
 
-# The login shell, and each other one that the user has an rc file for.
+is_rc_of() {
+    [ "$(realpath -m -- "$2")" = "$(realpath -m -- "$(rc_file "$1")")" ]
+}
+
+# The login shell, and each other one that the user has an rc file for. People link these files to
+# one another, and each file holds one line.
 set_up_shells() {
     login_shell=$(basename -- "${SHELL:-bash}")
     for shell in bash zsh fish; do
         rc=$(rc_file "$shell")
-        if [ "$shell" = "$login_shell" ] || [ -e "$rc" ]; then set_up_file "$rc" "$shell"; fi
+        [ "$shell" = "$login_shell" ] || [ -e "$rc" ] || continue
+        if is_rc_of bash "$rc" && is_rc_of zsh "$rc"; then shell=both; fi
+        set_up_file "$rc" "$shell"
     done
-    # Some people make the profile a link to the rc file, which has its line by now.
     profile=$(login_profile "$login_shell")
-    [ "$(realpath -m -- "$profile")" = "$(realpath -m -- "$(rc_file bash)")" ] ||
-        set_up_file "$profile" sh
+    is_rc_of bash "$profile" || is_rc_of zsh "$profile" || set_up_file "$profile" sh
 }
 
 install_words() {

@@ -142,6 +142,26 @@ get_packages_with() {
     assert_contains "$(cat ~/.bashrc)" hook.bash
 }
 
+@test "a zsh profile that is a link to its rc file keeps the hook" {
+    ln -s .zshrc ~/.zprofile
+    SHELL=/bin/zsh installer
+    assert_contains "$(cat ~/.zshrc)" hook.zsh
+}
+
+@test "an rc file that bash and zsh share gives each its own hook" {
+    touch ~/.bashrc
+    ln -s .bashrc ~/.zshrc
+    pin project 12.4
+    installer 12.4
+    installer
+    refute_contains "$stderr" "Added one line"
+    for shell in bash zsh; do
+        try in_shell "$shell" 'cd project' 'printenv CUDAENV_PIN'
+        assert_output "$PWD/project/.cuda-version"
+        assert_equal "$stderr" ""
+    done
+}
+
 @test "zsh's files go where ~/.zshenv puts ZDOTDIR" {
     echo 'ZDOTDIR=$HOME/.config/zsh' >~/.zshenv
     SHELL=/bin/zsh installer
