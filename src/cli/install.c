@@ -121,6 +121,7 @@ static int read_request(const struct invocation *call, struct install_request *o
         .components = { option_value(call, "profile"), option_values(call, "with"),
                         option_values(call, "without") },
         .from = option_value(call, "from"),
+        .is_dry_run = option_given(call, "dry-run"),
         .force = option_given(call, "force"),
         .no_static = option_given(call, "no-static"),
         .reporter = &output_reporter,
@@ -198,7 +199,7 @@ static int run(const struct invocation *call, struct error *err)
     if (read_request(call, &request, err) < 0 || context_check_root(&call->context, err) < 0 ||
         install_prepare(&call->context, &request, &tasks, err) < 0)
         return -1;
-    if (option_given(call, "dry-run")) {
+    if (request.is_dry_run) {
         LIST_EACH (task, &tasks)
             show_task(task, &request);
         return 0;

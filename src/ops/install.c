@@ -32,7 +32,8 @@ static const struct task *toolkit_of(const struct tasks *tasks)
 int install_prepare(const struct context *context, const struct install_request *request,
                     struct tasks *out, struct error *err)
 {
-    stage_heal(context->root);
+    if (!request->is_dry_run)
+        stage_heal(context->root);
     /* A lock may be newer than the cached copy of a manifest that NVIDIA has replaced. */
     if (tasks_find(context, request, false, out, err) < 0 &&
         (err->kind != ERROR_MISMATCH || tasks_find(context, request, true, out, err) < 0))

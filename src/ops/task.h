@@ -10,6 +10,7 @@ struct install_request {
     struct words given; /* on the command line: these mean the highest released, not installed */
     struct component_request components;
     const char *from; /* the user's own runfile or cuDNN archive, or NULL */
+    bool is_dry_run;
     bool force;
     bool no_static;
     unsigned jobs;

@@ -7,6 +7,10 @@
 int context_load(struct context *context, struct error *err)
 {
     *context = (struct context){ .folder = path_working() };
+    if (!context->folder && (errno == ERANGE || errno == ENAMETOOLONG)) {
+        error_set(err, "the working folder's path is too long to look for a pin in");
+        return error_hint(err, "work in a folder that lies less deep");
+    }
     env_load(&context->inherited);
     if (roots_find(&context->roots, err) < 0)
         return -1;

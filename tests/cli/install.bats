@@ -129,6 +129,7 @@ archives_fetched() {
     try cudaenv install 12.4 cudnn=8.9 --dry-run
     assert_success
     assert_output_has "CUDA 12.4.1" libcublas "cuDNN 8.9.7 for CUDA 12" "to download"
+    cudaenv install 12.4 --dry-run
     refute_exists "$ROOT/versions" "$ROOT/shims"
 }
 

@@ -25,13 +25,15 @@ given_two_users() {
     chmod -R a+rX "$OPEN"
     install -d -o $ADMIN "$OPEN/$ADMIN" "$SITE"
     install -d -o $USER "$OPEN/$USER"
+    install -d -m 777 "$OPEN/counts"
 }
 
 # as ID SCRIPT: in that user's home. A sanitizer's report goes to stderr and fails the command.
 as() {
     setpriv --reuid="$1" --regid="$1" --clear-groups env -C "$OPEN/$1" -u TMPDIR \
         HOME="$OPEN/$1" PATH="$OPEN/bin:${PATH#*"$TEST_BUILD/bin:"}" CUDAENV_MIRROR="$OPEN/mirror" \
-        ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS= bash -ec "$2"
+        ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS= GCOV_PREFIX="$OPEN/counts/$1" \
+        bash -ec "$2"
 }
 
 as_admin() {

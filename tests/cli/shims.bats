@@ -95,6 +95,18 @@ setup() {
     assert_output_has V12.4.1
 }
 
+@test "a folder too deep for a path is an error, and not the global choice" {
+    cudaenv global 12.4
+    pin . 12.1
+    name=$(printf %0200d 0)
+    for _ in {1..22}; do
+        mkdir "$name"
+        cd "$name" 2>/dev/null
+    done
+    try nvcc --version
+    assert_error 127 "too long"
+}
+
 @test "the shim loads no library but libc" {
     [[ $TEST_BUILD != *sanitized* ]] || skip "the sanitizers add their own"
     refute_contains "$(readelf -d "$ROOT/shims/nvcc")" curl archive crypto lzma jansson

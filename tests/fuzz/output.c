@@ -1,0 +1,17 @@
+/* What nvcc, a compiler or conda printed, and os-release: what is read from it is well formed. */
+#include "base/str.h"
+#include "host/buildinfo.h"
+#include "host/complaint.h"
+#include "host/distribution.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+    const char *text = str_slice((const char *)bytes, length);
+    struct gcc_package package;
+    if (strchr(complaint_in(text), '\n') ||
+        (buildinfo_nvcc_series(text).count > 0 && !strstr(text, "release ")) ||
+        (distribution_gcc(text, 6, 11, &package) && (package.major < 6 || package.major > 11)))
+        abort();
+    pool_reset();
+    return 0;
+}
