@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "host/buildinfo.h"
 #include "select/origin.h"
 
 #include <jansson.h>
@@ -40,7 +41,7 @@ static int find_release(struct toolkit *toolkit, struct error *err)
     struct process_result result;
     if (process_run(argv, NULL, &result, err) < 0)
         return -1;
-    toolkit->release = version_after(result.output, ", release ");
+    toolkit->release = buildinfo_nvcc_series(result.output);
     if (toolkit->release.count != 2) {
         error_set(err, "%s does not tell its release", path_pretty(argv[0]));
         return error_hint(err, "check that `nvcc --version` works in that folder");

@@ -9,6 +9,8 @@
 #include "store/finish.h"
 #include "store/tree.h"
 
+#include <stdio.h>
+
 #define LEFT_OUT "left out, a link that leads out of the prefix"
 
 enum {
@@ -178,6 +180,22 @@ static int find_added_files(const struct assembly *assembly, struct strlist *out
     return 0;
 }
 
+/* What an earlier repair set aside under the same name gets a number. */
+static int make_way(const char *source, const char *path, struct error *err)
+{
+    int found = file_probe(path, err);
+    if (found <= 0 || file_same(source, path))
+        return found < 0 ? -1 : 0;
+    const char *numbered = NULL;
+    for (unsigned number = 1; found > 0; number++) {
+        numbered = str_format("%s.%u", path, number);
+        found = file_probe(numbered, err);
+    }
+    if (found == 0 && rename(path, numbered) < 0)
+        return error_errno(err, "cannot move %s", path_pretty(path));
+    return found;
+}
+
 /*
  * People copy their own files into a toolkit. They stay, unless this is a repair or a new
  * component has the same name; then they go to the cache.
@@ -186,6 +204,7 @@ static int keep_added_files(const struct assembly *assembly, const struct instal
                             struct error *err)
 {
     const struct stage *stage = &assembly->stage;
+    const char *old = assembly->task->prefix.path;
     const char *aside = path_join(stage->root, CACHE_SET_ASIDE, stage->name);
     struct strlist added = { 0 };
     if (find_added_files(assembly, &added, err) < 0)
@@ -194,10 +213,10 @@ static int keep_added_files(const struct assembly *assembly, const struct instal
     size_t moved = 0;
     LIST_EACH (path, &added) {
         int must_go = request->force ? 1 : file_probe(path_join(stage->tree, *path), err);
-        if (must_go < 0 || (must_go && folder_remove(path_join(aside, *path), err) < 0))
+        if (must_go < 0 ||
+            (must_go && make_way(path_join(old, *path), path_join(aside, *path), err) < 0))
             return -1;
-        int result =
-            tree_share(assembly->task->prefix.path, must_go ? aside : stage->tree, *path, err);
+        int result = tree_share(old, must_go ? aside : stage->tree, *path, err);
         if (result < 0 && err->kind != ERROR_MISSING)
             return -1;
         moved += must_go && result == 0;

@@ -37,9 +37,11 @@ int tree_merge(const char *from, const char *to, struct error *err)
                 return -1;
             continue;
         }
-        if (errno != EISDIR && errno != ENOTDIR)
+        if (errno == EISDIR)
+            continue;
+        if (errno != ENOTDIR)
             return error_errno(err, "cannot move %s", path_pretty(source));
-        if (folder_remove(target, err) < 0)
+        if (file_remove(target, err) < 0)
             return -1;
         if (rename(source, target) < 0)
             return error_errno(err, "cannot move %s", path_pretty(source));

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "base/str.h"
 
-/* Moves all that is in `from` into `to`. Folders merge; in any other collision `from` wins. */
+/* Moves all that is in `from` into `to`. Folders merge, a folder beats a file, and else `from`
+ * wins. */
 int tree_merge(const char *from, const char *to, struct error *err);
 
 /*

@@ -630,14 +630,14 @@ size_t __confstr_chk(int name, char *text, size_t size) { return confstr(name, t
     assert_finding warning PyTorch "cudaenv shell 12.4"
 }
 
-@test "CC=gcc means the GCC that the pin has put on PATH" {
+@test "CC=gcc means the user's GCC, or with gcc= the one that the pin has put on PATH" {
     [[ -n $(command -v g++-11) ]] || skip "needs g++-11"
     fake_compiler gcc __GNUC__=14
     given_pinned 11.8
     CC=gcc doctor
-    assert_healthy
+    assert_finding warning "CC names GCC 14" "cudaenv local gcc=11"
     pin . 11.8 gcc=11
-    CUDAHOSTCXX=g++ NVCC_PREPEND_FLAGS="-ccbin gcc" doctor
+    CC=gcc CUDAHOSTCXX=g++ NVCC_PREPEND_FLAGS="-ccbin gcc" doctor
     assert_healthy
 }
 

@@ -244,14 +244,16 @@ for platform in mirror.PLATFORMS:
     assert_equal "$(cat "$ROOT/versions/12.4/include/cufft.h")" mended
 }
 
-@test "of two archives with one file, the later component wins every time" {
+@test "of two archives with one file, the later component wins, but never over a folder" {
     own_mirror
     support_python -c 'import mirror, sys
 for platform in mirror.PLATFORMS:
     parts = {name: {"include/both.h": name} for name in ("libcublas", "libcufft")}
+    parts["libcufft"]["include/crt"] = "a file where nvcc has a folder"
     mirror.publish(sys.argv[1], "cuda", "12.4.1", parts, platform)' "$MIRROR"
     given_installed 12.4
     assert_equal "$(cat "$ROOT/versions/12.4/include/both.h")" libcufft
+    assert_exists "$ROOT/versions/12.4/include/crt/host_config.h"
     cudaenv verify
 }
 

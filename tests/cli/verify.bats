@@ -66,6 +66,14 @@ repairs() {
     refute_exists "$ROOT/cache/set-aside"
 }
 
+@test "a second repair does not overwrite what the first set aside" {
+    for text in first second; do
+        echo $text >"$TOOLKIT/include/mine.h"
+        cudaenv install --force 12.4.1
+    done
+    assert_equal "$(cat "$ROOT"/cache/set-aside/12.4.1/include/mine.h{.1,})" $'first\nsecond'
+}
+
 @test "a changed link is found" {
     ln -sfn libcublas.so "$TOOLKIT/lib/libcufft.so"
     finds changed "$TOOLKIT/lib/libcufft.so"
