@@ -29,7 +29,7 @@ UNFINISHED = "cudaenv install cudnn=8.9"
 
 
 def record(home: Path) -> list[str]:
-    env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8",
+    env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "HISTFILE": "/dev/null",
            "CUDAENV_MIRROR": os.environ["CUDAENV_MIRROR"]}
 
     def run(*command: str) -> str:
@@ -59,7 +59,10 @@ def record(home: Path) -> list[str]:
             tmux("send-keys", line, "Enter")
         wait_for(r"\$$")
         tmux("send-keys", UNFINISHED, "Enter")
-        return wait_for(r"#{16}.* left")
+        screen = wait_for(r"#{16}.* left")
+        tmux("send-keys", "C-c")
+        wait_for(r"\$$")
+        return screen
     finally:
         tmux("kill-server")
 
@@ -74,9 +77,9 @@ def draw(lines: list[str]) -> str:
             code = codes.split(";")[-1]
             if code in COLOURS or code in ("", "0") or (code == "39" and colour != COLOURS["2"]):
                 colour = COLOURS.get(code)
-            escaped = html.escape(text).replace(" ", "\u00a0")
+            escaped = html.escape(text)
             spans += f'<tspan fill="{colour}">{escaped}</tspan>' if colour and text else escaped
-        rows.append(f'<text x="{MARGIN}" y="{MARGIN + number * LINE - 5}">{spans}</text>')
+        rows.append(f'<text xml:space="preserve" x="{MARGIN}" y="{MARGIN + number * LINE - 5}">{spans}</text>')
     return "\n".join([
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" fill="#e6edf3"'
         ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14">',
