@@ -81,15 +81,6 @@ static bool set_trust(CURL *curl)
                         curl_easy_setopt(curl, CURLOPT_PROXY_CAPATH, folder));
 }
 
-static bool allow_only_https(CURL *curl)
-{
-#if LIBCURL_VERSION_NUM >= 0x075500
-    return !curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, "https");
-#else
-    return !curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS, (long)CURLPROTO_HTTPS);
-#endif
-}
-
 static bool allow_only_web(CURL *curl)
 {
 #if LIBCURL_VERSION_NUM >= 0x075500
@@ -105,7 +96,7 @@ static const char *header_value(const char *line, const char *name)
     size_t length = strlen(name);
     if (strncasecmp(line, name, length) != 0 || line[length] != ':')
         return NULL;
-    return line + length + 1 + strspn(line + length + 1, " \t");
+    return line + length + 1 + strspn(line + length + 1, STR_SPACE);
 }
 
 /* "bytes FIRST-LAST/LENGTH", with a star for what the server does not know. */
@@ -142,6 +133,15 @@ static void begin_response(struct request *request)
     ever_answered |= request->status != 0;
 }
 
+/* libcurl's option for this cannot change in mid-transfer, when a hop turns out to be https. */
+static bool leaves_https(const struct request *request, const char *location)
+{
+    const char *url = NULL;
+    curl_easy_getinfo(request->curl, CURLINFO_EFFECTIVE_URL, &url);
+    return request->status / 100 == 3 && url && strncasecmp(url, "https:", strlen("https:")) == 0 &&
+           strncasecmp(location, "http:", strlen("http:")) == 0;
+}
+
 static size_t on_header(char *bytes, size_t size, size_t count, void *context)
 {
     struct request *request = context;
@@ -158,13 +158,9 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
         read_content_range(request, value);
     else if ((value = header_value(line, "Retry-After")))
         request->retry_after = read_retry_after(value);
-
-    /* Once a hop of a redirect was https, the later ones must be too. */
-    const char *url = NULL;
-    curl_easy_getinfo(request->curl, CURLINFO_EFFECTIVE_URL, &url);
-    if (!*line && url && strncasecmp(url, "https:", strlen("https:")) == 0)
-        return allow_only_https(request->curl) ? size * count : 0;
-    return size * count;
+    else if ((value = header_value(line, "Location")))
+        request->leaves_https = leaves_https(request, value);
+    return request->leaves_https ? 0 : size * count;
 }
 
 static bool has_content(const struct request *request)
@@ -213,11 +209,9 @@ static bool configure(struct request *request)
              curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS) ||
              curl_easy_setopt(curl, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL) ||
              curl_easy_setopt(curl, CURLOPT_NETRC_FILE, setting("NETRC")) ||
-             curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L) ||
              curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds) ||
              curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER) ||
              curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, request->detail) ||
-             curl_easy_setopt(curl, CURLOPT_PRIVATE, request->owner) ||
              curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header) ||
              curl_easy_setopt(curl, CURLOPT_HEADERDATA, request) ||
              curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body) ||
@@ -336,6 +330,8 @@ enum verdict request_verdict(struct request *request, CURLcode code, struct erro
         *err = request->fault;
         return VERDICT_FAILED;
     }
+    if (request->leaves_https)
+        return judge_transport(request, CURLE_UNSUPPORTED_PROTOCOL, err);
     long tunnel = 0;
     curl_easy_getinfo(request->curl, CURLINFO_HTTP_CONNECTCODE, &tunnel);
     if (tunnel == 407)

@@ -28,6 +28,7 @@ struct request {
     long retry_after;  /* seconds; negative when the server named none */
 
     struct error fault;
+    bool leaves_https;    /* it was ended at a redirect from https to http */
     uint64_t alive_bytes; /* what had arrived at `alive_time`, the last sign of life */
     double alive_time;
     double patience;

@@ -141,7 +141,9 @@ static int dial(struct transfers *transfers, struct connection **slot, struct do
     uint32_t count = spool_missing(spool, piece);
     const char *range = str_format("%ju-%ju", (uintmax_t)from, (uintmax_t)(from + count - 1));
     CURL *curl = connection->request.curl;
-    if (curl_easy_setopt(curl, CURLOPT_RANGE, count == spool->table.size ? NULL : range) ||
+    /* Other threads run, so signals are ours to handle: interrupt_catch has ignored SIGPIPE. */
+    if (curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L) ||
+        curl_easy_setopt(curl, CURLOPT_RANGE, count == spool->table.size ? NULL : range) ||
         curl_multi_add_handle(transfers->multi, curl))
         return error_set(err, "out of memory");
     return 0;
@@ -313,12 +315,16 @@ static bool is_overtaken(const struct transfers *transfers, const struct connect
     return false;
 }
 
+static int check_multi(CURLMcode code, struct error *err)
+{
+    return code == CURLM_OK ? 0 : error_set(err, "cannot download: %s", curl_multi_strerror(code));
+}
+
 static int move_bytes(struct transfers *transfers, struct error *err)
 {
     int count = 0;
-    CURLMcode code = curl_multi_perform(transfers->multi, &count);
-    if (code != CURLM_OK)
-        return error_set(err, "cannot download: %s", curl_multi_strerror(code));
+    if (check_multi(curl_multi_perform(transfers->multi, &count), err) < 0)
+        return -1;
     for (size_t i = 0; i < TRANSFER_CONNECTIONS; i++)
         if (transfers->connections[i] && flush(transfers->connections[i], err) < 0)
             return -1;
@@ -350,12 +356,12 @@ int transfers_step(struct transfers *transfers, int wake_fd, struct error *err)
             return -1;
     }
 
-    if (transfers->multi)
-        curl_multi_wait(transfers->multi, &(struct curl_waitfd){ wake_fd, CURL_WAIT_POLLIN, 0 }, 1,
-                        STEP_MILLISECONDS, NULL);
-    else
+    if (!transfers->multi) {
         poll(&(struct pollfd){ .fd = wake_fd, .events = POLLIN }, 1, STEP_MILLISECONDS);
-    return 0;
+        return 0;
+    }
+    struct curl_waitfd wake = { .fd = wake_fd, .events = CURL_WAIT_POLLIN };
+    return check_multi(curl_multi_wait(transfers->multi, &wake, 1, STEP_MILLISECONDS, NULL), err);
 }
 
 void transfers_close(struct transfers *transfers)
