@@ -34,6 +34,9 @@ static int xz_fault(lzma_ret result, struct error *err)
     case LZMA_MEMLIMIT_ERROR:
         return error_as(err, ERROR_MISMATCH, "it needs more memory than the limit of %d MiB",
                         LIMIT_XZ_MEMORY >> 20);
+    case LZMA_OPTIONS_ERROR:
+        return error_as(err, ERROR_MISMATCH, "its xz data uses a filter that liblzma %s lacks",
+                        lzma_version_string());
     case LZMA_BUF_ERROR:
         return cut_short(err);
     default:
@@ -106,6 +109,8 @@ static int refill_gzip(struct stream *stream, struct error *err)
         int result = inflate(gzip, Z_NO_FLUSH);
         if (result == Z_BUF_ERROR)
             return cut_short(err);
+        if (result == Z_MEM_ERROR)
+            return error_set(err, "out of memory");
         if (result != Z_OK && result != Z_STREAM_END)
             return error_as(err, ERROR_MISMATCH, "its gzip data is damaged");
         stream_skip(decoder->source, (size_t)length - gzip->avail_in);

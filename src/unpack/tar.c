@@ -142,9 +142,9 @@ static int visit_all(struct reader *reader, uint64_t limit, tar_visitor *visit, 
 {
     struct archive_entry *entry = NULL;
     int result = 0;
-    /* A warning is a name that is not ASCII; its bytes are kept as they are. */
+    /* EILSEQ is a name that is not ASCII, whose bytes are kept. Other warnings may lose a name. */
     while ((result = archive_read_next_header(reader->archive, &entry)) == ARCHIVE_OK ||
-           result == ARCHIVE_WARN) {
+           (result == ARCHIVE_WARN && archive_errno(reader->archive) == EILSEQ)) {
         if (++reader->members > LIMIT_ENTRIES)
             return error_as(err, ERROR_MISMATCH, "it has more entries than the limit of %d",
                             LIMIT_ENTRIES);

@@ -78,9 +78,13 @@ for platform in PLATFORMS:
 
 @test "what is not a whole archive is refused even when its hash is right" {
     refused "holds no files" no_members
-    refused "not a whole tar archive" not_tar zip cut_tar
+    refused "not a whole tar archive" not_tar zip cut_tar damaged_long_name
     refused "cut short" cut_xz cut_xz_index cut_gzip
     refused "data is damaged" damaged_xz damaged_gzip
+}
+
+@test "an xz filter that this liblzma lacks is not called damage" {
+    refused "a filter that liblzma" unknown_filter
 }
 
 @test "a name over the limit is refused" {

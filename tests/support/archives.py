@@ -74,10 +74,10 @@ def sparse(size, offset, content):
         "GNU.sparse.map": f"{offset},{len(content)},{size},0"})
 
 
-def greedy_xz():
-    """Its block header asks for a dictionary of 1 GiB."""
+def with_block_header(index, value):
+    """Byte 14 is the filter's number, and byte 16 the dictionary's size."""
     data = bytearray(pack())
-    data[16] = 36
+    data[index] = value
     data[20:24] = struct.pack("<I", zlib.crc32(data[12:20]))
     return bytes(data)
 
@@ -115,6 +115,8 @@ CASES = {
     "cut_gzip": lambda: gzip.compress(tar())[:-4],
     "damaged_xz": lambda: flip(pack(), 40),
     "damaged_gzip": lambda: flip(gzip.compress(tar(), 0), 530),
+    "unknown_filter": lambda: with_block_header(14, 0x7F),
+    "damaged_long_name": lambda: pack(member("top/" + "x" * 200).replace(b"214 path", b"914 path")),
     # Over a limit
     "long_name": lambda: pack(member("top/" + "folder/" * 200 + "file")),
     "many_entries": lambda: xz(member("top", tarfile.DIRTYPE) * 1000) * 201,
@@ -122,7 +124,7 @@ CASES = {
     "huge_file": lambda: xz(member("top/lib/huge", content=b"", size=1 << 40)) + zeroes(64),
     "huge_hole": lambda: pack(sparse(1 << 40, 0, b"text")),
     "endless_tail": lambda: pack() + zeroes(4096),
-    "greedy_xz": greedy_xz,
+    "greedy_xz": lambda: with_block_header(16, 36),
     # Installed
     "escaping_links": lambda: pack(
         link("top/lib/absolute", f"{OUTSIDE}/secret"), link("top/lib/up", f"{CLIMB}{OUTSIDE}"),
