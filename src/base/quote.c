@@ -68,8 +68,10 @@ static size_t printable_length(const uint8_t *text)
 {
     if (text[0] < 0x80)
         return text[0] >= ' ' && text[0] != 0x7f;
-    bool is_c1_control = text[0] == 0xc2 && text[1] < 0xa0;
-    if (text[0] < 0xc2 || text[0] > 0xf4 || is_c1_control)
+    /* The second byte rules out C1 controls, overlong forms, surrogates and all past U+10FFFF. */
+    uint8_t lowest = text[0] == 0xc2 || text[0] == 0xe0 ? 0xa0 : text[0] == 0xf0 ? 0x90 : 0x80;
+    uint8_t highest = text[0] == 0xed ? 0x9f : text[0] == 0xf4 ? 0x8f : 0xbf;
+    if (text[0] < 0xc2 || text[0] > 0xf4 || text[1] < lowest || text[1] > highest)
         return 0;
 
     size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;

@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "base/lock.h"
 #include "base/path.h"
+#include "select/prefix.h"
 #include "select/roots.h"
 #include "store/tidy.h"
 
@@ -223,11 +224,23 @@ int stage_check(const struct stage *stage, struct error *err)
     return error_hint(err, "locks here do not reach other machines: install from one at a time");
 }
 
+/* Overlayfs cannot rename a folder of a lower layer. Without its facts, it is no prefix. */
+static int move_out(const char *prefix, const char *to)
+{
+    if (move(prefix, to) == 0)
+        return 0;
+    if (errno != EXDEV || mkdir(to, 0700) < 0 ||
+        (unlink(path_join(prefix, PREFIX_FACTS)) < 0 && errno != ENOENT))
+        return -1;
+    struct error ignored;
+    return folder_remove(prefix, &ignored);
+}
+
 /* NFS cannot exchange. If this is cut between the two, finish_cut_swap does the second. */
 static int swap_in_two_steps(const struct stage *stage, const char *target)
 {
     const char *displaced = path_join(stage->folder, DISPLACED);
-    if (move(target, displaced) < 0 && errno != ENOENT)
+    if (move_out(target, displaced) < 0 && errno != ENOENT)
         return -1;
     /* Without locks, another writer may have put its own whole copy there meanwhile. */
     if (move(stage->tree, target) == 0 || is_occupied(errno))
@@ -249,7 +262,7 @@ static int swap_in(const struct stage *stage, const char *target)
         if (renameat2(AT_FDCWD, stage->tree, AT_FDCWD, target, RENAME_EXCHANGE) == 0)
             return 0;
     } while (errno == ENOENT);
-    bool can_exchange = errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP;
+    bool can_exchange = errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP && errno != EXDEV;
     return can_exchange ? -1 : swap_in_two_steps(stage, target);
 }
 
@@ -284,7 +297,7 @@ int stage_withdraw(const struct stage *stage, struct error *err)
     if (lock < 0)
         return -1;
     const char *target = destination(stage->root, stage->name);
-    if (move(target, path_join(stage->folder, WITHDRAWN)) < 0) {
+    if (move_out(target, path_join(stage->folder, WITHDRAWN)) < 0) {
         if (errno != ENOENT)
             return error_errno(err, "cannot remove %s", path_pretty(target));
         if (stage_check(stage, err) < 0)

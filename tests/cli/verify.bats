@@ -205,3 +205,20 @@ repairs() {
     assert_equal "$(<"$ROOT/cache/set-aside/12.4.1/include/nvrtc.h")" mine
     cudaenv verify
 }
+
+@test "a toolkit in a lower layer of a container can be repaired, extended and removed" {
+    mkdir "$SANDBOX"/{upper,overlay-work}
+    given_installed "12.1 --profile compiler" 12.9
+    rm "$TOOLKIT/include/cufft.h"
+    local mount="mount -t overlay -o lowerdir=$ROOT,upperdir=$SANDBOX/upper,workdir=$SANDBOX/overlay-work overlay $ROOT"
+    unshare --mount sh -c "$mount" || skip "cannot mount an overlay"
+    try unshare --mount sh -ec "$mount
+        cudaenv install --force 12.4.1
+        cudaenv install 12.1.1 --with cuda_gdb
+        cudaenv uninstall 12.9
+        cudaenv verify
+        cudaenv versions --bare
+        cudaenv exec 12.1 -- cuda-gdb"
+    assert_success
+    assert_output 12.1.1 12.4.1
+}

@@ -135,6 +135,9 @@ static void only_printable_characters_reach_a_terminal(void **state)
                                       { "\x1b[2J\n", "\\x1B[2J\\x0A" },
                                       { "\xc2\x9b", "\\xC2\\x9B" },
                                       { "\xe2\x82", "\\xE2\\x82" },
+                                      { "\xed\xa0\x80", "\\xED\\xA0\\x80" },
+                                      { "\xe0\x80\x80", "\\xE0\\x80\\x80" },
+                                      { "\xf0\x9f\x98\x80", "\xf0\x9f\x98\x80" },
                                       { "\xff\x7f", "\\xFF\\x7F" } });
 }
 
