@@ -7,9 +7,7 @@
 /* Builds call these by the thousand. They start none of the user's programs, which saves work. */
 #define COMPILERS "nvcc ptxas nvlink fatbinary cudafe++ bin2c cuobjdump nvdisasm nvprune cu++filt"
 
-enum {
-    DEEPEST = 8
-};
+enum { DEEPEST = 8 };
 
 /* With the shims off PATH, only a wrapper that names one by its full path can come back here. */
 static int leave_for_system(struct env *env, const char *path, struct error *err)

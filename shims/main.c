@@ -10,14 +10,9 @@
 #include "select/roots.h"
 #include "select/shell.h"
 
-enum {
-    EXIT_USAGE = 2,
-    EXIT_NOTHING_TO_RUN = 127
-};
+enum { EXIT_USAGE = 2, EXIT_NOTHING_TO_RUN = 127 };
 
-enum {
-    TRIES = 3
-};
+enum { TRIES = 3 };
 
 static int fail(const struct error *err, int status)
 {

@@ -159,9 +159,7 @@ int folder_sync(const char *path, struct error *err)
  */
 static int syncfs_aside(int fd)
 {
-    enum {
-        OUR_DESCRIPTORS = 64
-    };
+    enum { OUR_DESCRIPTORS = 64 };
     pid_t child = fork();
     if (child < 0)
         return syncfs(fd);

@@ -4,9 +4,7 @@
 #include <stdatomic.h>
 #include <sys/time.h>
 
-enum {
-    GRACE_MICROSECONDS = 500 * 1000
-};
+enum { GRACE_MICROSECONDS = 500 * 1000 };
 
 static atomic_int caught;
 static atomic_bool is_overdue;

@@ -4,10 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum {
-    BLOCK_SIZE = 64 * 1024,
-    FIRST_CAPACITY = 8
-};
+enum { BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 8 };
 
 /* From this size an allocation has its own block; when sanitized all do, so that overruns show. */
 #ifdef POOL_SEPARATE_BLOCKS

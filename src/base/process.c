@@ -12,9 +12,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-enum {
-    OUTPUT_LIMIT = 1024 * 1024
-};
+enum { OUTPUT_LIMIT = 1024 * 1024 };
 
 const char *process_find(const char *name, const char *search_path)
 {

@@ -1,8 +1,6 @@
 #include "base/suggest.h"
 
-enum {
-    LONGEST = 40
-};
+enum { LONGEST = 40 };
 
 static size_t least(size_t a, size_t b)
 {

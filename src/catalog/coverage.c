@@ -5,9 +5,7 @@
 #define SERVERS PLATFORM_X86 " " PLATFORM_SBSA
 #define ALL_BUT_POWER SERVERS " " PLATFORM_JETSON
 
-enum {
-    NEWEST_MAJOR = 13
-};
+enum { NEWEST_MAJOR = 13 };
 
 static const struct span {
     enum product product;

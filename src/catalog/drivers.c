@@ -23,9 +23,7 @@ static const struct {
 };
 
 /* A branch's drivers are numbered from the branch up to four above it. */
-enum {
-    BRANCH_WIDTH = 5
-};
+enum { BRANCH_WIDTH = 5 };
 
 static struct version series_version(const struct series *row)
 {

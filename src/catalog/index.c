@@ -4,9 +4,7 @@
 #define NAME_END ".json"
 #define HEADING "Index of"
 
-enum {
-    LONGEST_NAME = 64
-};
+enum { LONGEST_NAME = 64 };
 
 bool label_parse(enum product product, const char *text, struct label *out)
 {

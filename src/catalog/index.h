@@ -7,9 +7,7 @@
 
 #define INDEX_PAGE "index.html"
 
-enum {
-    INDEX_LIMIT = 1024 * 1024
-};
+enum { INDEX_LIMIT = 1024 * 1024 };
 
 /* What a manifest's file name says. */
 struct label {

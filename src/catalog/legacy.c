@@ -123,9 +123,7 @@ bool legacy_suffices(enum product product, const struct version *wanted,
            version_compare(wanted, &first_manifest) < 0;
 }
 
-enum {
-    GROUPS = 3
-};
+enum { GROUPS = 3 };
 
 /* What follows the pattern is free, so that a browser's "name (1).run" is recognised too. */
 static bool match(const char *name, const char *pattern, const char *groups[GROUPS])

@@ -4,9 +4,7 @@
 #include "catalog/index.h"
 #include "catalog/release.h"
 
-enum {
-    MANIFEST_LIMIT = 1024 * 1024
-};
+enum { MANIFEST_LIMIT = 1024 * 1024 };
 
 /* An archive, with the machines and toolkits that it is for. */
 struct offer {

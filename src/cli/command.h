@@ -3,9 +3,7 @@
 
 #include "select/selection.h"
 
-enum {
-    COMMAND_OPTIONS = 12
-};
+enum { COMMAND_OPTIONS = 12 };
 
 struct option_spec {
     const char *name;     /* without the dashes */

@@ -5,9 +5,7 @@
 #include "select/shell.h"
 #include "store/tidy.h"
 
-enum {
-    SCRIPT_LIMIT = 64 * 1024
-};
+enum { SCRIPT_LIMIT = 64 * 1024 };
 
 static int run(const struct invocation *call, struct error *err)
 {

@@ -4,10 +4,7 @@
 #include "cli/output.h"
 #include "select/activation.h"
 
-enum {
-    EXIT_CANNOT_RUN = 126,
-    EXIT_NOT_FOUND = 127
-};
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 static int run(const struct invocation *call, struct error *err)
 {

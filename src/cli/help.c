@@ -4,11 +4,7 @@
 #include "cli/output.h"
 #include "cli/table.h"
 
-enum {
-    WIDEST = 100,
-    COMMAND_COLUMN = 16,
-    OPTION_COLUMN = 24
-};
+enum { WIDEST = 100, COMMAND_COLUMN = 16, OPTION_COLUMN = 24 };
 
 const struct help_entry help_words[] = {
     { "12, 12.4, 12.4.1", "The toolkit: the highest installed that matches. Also the name of a "

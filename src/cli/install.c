@@ -6,9 +6,7 @@
 #include "ops/framework.h"
 #include "ops/resolve.h"
 
-enum {
-    MOST_JOBS = 1024
-};
+enum { MOST_JOBS = 1024 };
 
 static int list_product(const struct context *context, enum product product, const char *value,
                         const struct version *toolkit, struct error *err)

@@ -6,9 +6,7 @@
 #include "cli/table.h"
 #include "select/roots.h"
 
-enum {
-    EXIT_USAGE = 2
-};
+enum { EXIT_USAGE = 2 };
 
 static bool asks_for_help(const struct command *command, const struct strlist *line)
 {

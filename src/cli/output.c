@@ -6,9 +6,7 @@
 
 #include <sys/ioctl.h>
 
-enum {
-    USUAL_WIDTH = 80
-};
+enum { USUAL_WIDTH = 80 };
 
 bool output_is_terminal(FILE *stream)
 {

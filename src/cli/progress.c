@@ -6,10 +6,7 @@
 
 #define ERASE_LINE "\r\033[K"
 
-enum {
-    NARROWEST_BAR = 8,
-    WIDEST_BAR = 50
-};
+enum { NARROWEST_BAR = 8, WIDEST_BAR = 50 };
 
 static const double SAMPLE_SECONDS = 0.5;
 static const double SMOOTHING = 0.25;

@@ -11,9 +11,7 @@
 #include "fetch/request.h"
 #include "fetch/spool.h"
 
-enum {
-    TRANSFER_CONNECTIONS = 8
-};
+enum { TRANSFER_CONNECTIONS = 8 };
 
 struct download;
 struct connection;

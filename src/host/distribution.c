@@ -2,9 +2,7 @@
 
 #include "base/file.h"
 
-enum {
-    RELEASE_LIMIT = 64 * 1024
-};
+enum { RELEASE_LIMIT = 64 * 1024 };
 
 /* '#' stands for the major and '@' for gcc or g++. */
 #define APT "apt install g++-#", "/usr/bin/@-#"

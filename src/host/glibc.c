@@ -4,9 +4,7 @@
 
 #include <sys/utsname.h>
 
-enum {
-    CACHE_LIMIT = 16 * 1024 * 1024
-};
+enum { CACHE_LIMIT = 16 * 1024 * 1024 };
 
 struct version glibc_version(void)
 {

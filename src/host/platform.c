@@ -3,9 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 
-enum {
-    DEVICE_TREE_LIMIT = 4096
-};
+enum { DEVICE_TREE_LIMIT = 4096 };
 
 /* A container may hide either file, but it shares the kernel, whose name is the third sign. */
 static bool is_jetson(const struct utsname *kernel, const char *top)

@@ -9,9 +9,7 @@
 
 #include <jansson.h>
 
-enum {
-    HIGHEST_PATCH = 999
-};
+enum { HIGHEST_PATCH = 999 };
 
 static struct version version_after(const char *text, const char *lead)
 {

@@ -8,9 +8,7 @@
 
 #include <fcntl.h>
 
-enum {
-    BLOCK_BYTES = 512
-};
+enum { BLOCK_BYTES = 512 };
 
 /* Blocks and not lengths: a download that came in ranges has holes. */
 static uint64_t space_of(const struct stat *status)

@@ -15,10 +15,7 @@
  * Manifests give no unpacked size. These guesses are low, so as not to refuse an install that
  * would fit: one that runs out of space later fails cleanly too.
  */
-enum {
-    GROWTH = 2,
-    GROWTH_WITHOUT_STATIC = 1
-};
+enum { GROWTH = 2, GROWTH_WITHOUT_STATIC = 1 };
 
 struct assemblies {
     LIST_OF(struct assembly);

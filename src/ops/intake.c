@@ -9,9 +9,7 @@
 #include <openssl/evp.h>
 #include <stdio.h>
 
-enum {
-    BUFFER_SIZE = 128 * 1024
-};
+enum { BUFFER_SIZE = 128 * 1024 };
 
 /* The spool as a stream. The hash is of the very bytes that the stream lends. */
 struct source {

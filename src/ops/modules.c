@@ -8,9 +8,7 @@
 /* Has a folder for each toolkit. Its dot hides it until that toolkit is loaded. */
 #define CHILDREN ".cudaenv"
 
-enum {
-    MODULE_LIMIT = 1024 * 1024
-};
+enum { MODULE_LIMIT = 1024 * 1024 };
 
 struct writer {
     const struct context *context;

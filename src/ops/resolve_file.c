@@ -8,9 +8,7 @@
 
 #define HASH_SUFFIX ".sha256"
 
-enum {
-    HASH_FILE_LIMIT = 4096
-};
+enum { HASH_FILE_LIMIT = 4096 };
 
 /* Leaves `out` alone when no such file lies beside `path`. */
 static int read_own_hash(const char *path, const char **out, struct error *err)

@@ -6,9 +6,7 @@
 
 #define PIN_NAME ".cuda-version"
 
-enum {
-    PIN_LIMIT = 64 * 1024
-};
+enum { PIN_LIMIT = 64 * 1024 };
 
 /* In order of precedence. */
 enum source {

@@ -4,9 +4,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 
-enum {
-    STAMP_LIMIT = 256
-};
+enum { STAMP_LIMIT = 256 };
 
 /* No times and no inodes, since the machines that share a root each have their own copy. */
 const char *origin_stamp(const char *folder)

@@ -9,9 +9,7 @@
 
 #define FACTS_FORMAT "1"
 
-enum {
-    FACTS_LIMIT = 64 * 1024
-};
+enum { FACTS_LIMIT = 64 * 1024 };
 
 const char *prefix_name(enum product product, const struct version *release,
                         const struct version *variant)

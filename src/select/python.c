@@ -6,10 +6,7 @@
 #include "base/process.h"
 #include "select/words.h"
 
-enum {
-    SETTINGS_LIMIT = 4096,
-    UV_LOCK_LIMIT = 16 * 1024 * 1024
-};
+enum { SETTINGS_LIMIT = 4096, UV_LOCK_LIMIT = 16 * 1024 * 1024 };
 
 static void add_if_known(struct strlist *prefixes, const char *prefix)
 {

@@ -8,10 +8,7 @@
 #include "select/origin.h"
 #include "select/roots.h"
 
-enum {
-    OLDEST_MAJOR = 7,
-    NEWEST_LIKELY_MAJOR = 19
-};
+enum { OLDEST_MAJOR = 7, NEWEST_LIKELY_MAJOR = 19 };
 
 /* 12.5 for 12.4 may well be meant, so only what can be no release counts as a typing slip. */
 static bool could_be_release(const char *word)

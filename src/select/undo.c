@@ -8,17 +8,8 @@
  *
  * Numbers are hexadecimal and elements are percent-encoded.
  */
-enum {
-    FIELD_NAME,
-    FIELD_FLAGS,
-    FIELD_SCOPE,
-    FIELD_RESULT,
-    FIELD_ELEMENTS
-};
-enum {
-    FLAG_WAS_SET = 1,
-    FLAG_SHELVED = 2
-};
+enum { FIELD_NAME, FIELD_FLAGS, FIELD_SCOPE, FIELD_RESULT, FIELD_ELEMENTS };
+enum { FLAG_WAS_SET = 1, FLAG_SHELVED = 2 };
 
 /* Reads a number and steps over the colon after it. */
 static uint32_t take_number(const char **text)

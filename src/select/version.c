@@ -2,9 +2,7 @@
 
 #include "base/str.h"
 
-enum {
-    LONGEST_PART = 9
-};
+enum { LONGEST_PART = 9 };
 
 /* Returns where the version ends. */
 static const char *scan(const char *text, struct version *out)

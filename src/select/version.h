@@ -3,9 +3,7 @@
 
 #include "base/common.h"
 
-enum {
-    VERSION_PARTS = 5
-};
+enum { VERSION_PARTS = 5 };
 
 /* A constant is written `{ 2, { 12, 4 } }`. No parts means "none", and matches every release. */
 struct version {

@@ -3,11 +3,7 @@
 #include "base/suggest.h"
 #include "select/version.h"
 
-enum {
-    LONGEST_NAME = 64,
-    LONGEST_WORD = 1024,
-    LONGEST_SHOWN = 60
-};
+enum { LONGEST_NAME = 64, LONGEST_WORD = 1024, LONGEST_SHOWN = 60 };
 
 /* Each reader returns the value in its usual spelling, or NULL when it is not valid. */
 

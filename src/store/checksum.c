@@ -9,11 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum {
-    CHUNK = 128 * 1024,
-    MOST_THREADS = 16,
-    BYTES_PER_THREAD = 8 * 1024 * 1024
-};
+enum { CHUNK = 128 * 1024, MOST_THREADS = 16, BYTES_PER_THREAD = 8 * 1024 * 1024 };
 
 struct worker {
     const struct checksums *files;

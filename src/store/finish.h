@@ -4,9 +4,7 @@
 #include "store/inventory.h"
 #include "store/receipt.h"
 
-enum {
-    FINISH_TEXT_LIMIT = 8 * 1024 * 1024
-};
+enum { FINISH_TEXT_LIMIT = 8 * 1024 * 1024 };
 
 /* A prefix in the making. */
 struct draft {

@@ -13,17 +13,8 @@
  */
 #define INVENTORY_FILE PREFIX_RECORDS "/files"
 
-enum {
-    FIELD_MODE,
-    FIELD_COMPONENT,
-    FIELD_SIZE,
-    FIELD_CRC,
-    FIELD_PATH,
-    FIELD_COUNT
-};
-enum {
-    INVENTORY_LIMIT = 256 * 1024 * 1024
-};
+enum { FIELD_MODE, FIELD_COMPONENT, FIELD_SIZE, FIELD_CRC, FIELD_PATH, FIELD_COUNT };
+enum { INVENTORY_LIMIT = 256 * 1024 * 1024 };
 
 static int compare_paths(const void *a, const void *b)
 {

@@ -28,11 +28,7 @@ struct inventory {
     LIST_OF(struct inventory_file);
 };
 
-enum difference_kind {
-    DIFFERENCE_CHANGED,
-    DIFFERENCE_MISSING,
-    DIFFERENCE_ADDED
-};
+enum difference_kind { DIFFERENCE_CHANGED, DIFFERENCE_MISSING, DIFFERENCE_ADDED };
 
 struct difference {
     enum difference_kind kind;

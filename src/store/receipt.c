@@ -7,10 +7,7 @@
 
 #define RECEIPT_FILE PREFIX_RECORDS "/receipt.json"
 
-enum {
-    RECEIPT_FORMAT = 1,
-    RECEIPT_LIMIT = 4 * 1024 * 1024
-};
+enum { RECEIPT_FORMAT = 1, RECEIPT_LIMIT = 4 * 1024 * 1024 };
 
 /* Sorted, so that a receipt does not depend on the steps by which its prefix grew. */
 static json_t *array_of(const struct strlist *list)

@@ -28,18 +28,10 @@
 /* Held for the moment of a rename and the tidying after it. No prefix can have this name. */
 #define ROOT_LOCK "_root"
 
-enum {
-    ABANDONED_AFTER_SECONDS = 24 * 60 * 60
-};
+enum { ABANDONED_AFTER_SECONDS = 24 * 60 * 60 };
 
 /* The parts of a scratch folder's name, which tell whose it is where locks cannot. */
-enum {
-    PART_NAME,
-    PART_HOST,
-    PART_PID,
-    PART_RANDOM,
-    PART_COUNT
-};
+enum { PART_NAME, PART_HOST, PART_PID, PART_RANDOM, PART_COUNT };
 
 static int open_lock(const char *root, const char *name, struct error *err)
 {

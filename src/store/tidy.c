@@ -198,9 +198,7 @@ static int converge(const char *root, struct error *err)
 int tidy_root(const char *root, struct error *err)
 {
     /* Without locks, another process may also remove a folder that we are filling. */
-    enum {
-        TRIES = 5
-    };
+    enum { TRIES = 5 };
     for (int tries = 1; converge(root, err) < 0; tries++)
         if (tries == TRIES)
             return -1;

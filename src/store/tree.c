@@ -9,9 +9,7 @@
 #include <stdio.h>
 #include <sys/sendfile.h>
 
-enum {
-    COPY_STEP = 8 << 20
-};
+enum { COPY_STEP = 8 << 20 };
 
 static bool is_real_folder(const char *path)
 {

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BUFFER_SIZE = 256 * 1024
-};
+enum { BUFFER_SIZE = 256 * 1024 };
 
 static lzma_ret decode(FILE *file)
 {

@@ -5,9 +5,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 
-enum {
-    LIMIT = 64 * 1024
-};
+enum { LIMIT = 64 * 1024 };
 
 static struct error err;
 
