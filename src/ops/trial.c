@@ -32,8 +32,9 @@ int trial_compile(const struct context *context, const struct selection *selecti
         return -1;
 
     const char *source = path_join(scratch.folder, "trial.cu");
-    const char *const argv[] = { path_join(toolkit->path, "bin/nvcc"), source, "-o",
-                                 path_join(scratch.folder, "trial"), NULL };
+    /* With the headers of C++17, nvcc takes three times the memory: more than all the install. */
+    const char *const argv[] = { path_join(toolkit->path, "bin/nvcc"), "-std=c++14", source, "-o",
+                                 path_join(scratch.folder, "trial"),   NULL };
     struct plan plan = plan_make(context, selection, PLAN_REAL_BIN | PLAN_NO_LOADER);
     struct env env = activation_apply(&context->base, &plan);
     struct process_result result;
