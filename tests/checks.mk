@@ -38,7 +38,9 @@ run-fuzzer-%: $(BUILD)/fuzzers/%
 	@mkdir -p $<.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 \
 		-print_final_stats=1 -artifact_prefix=$<- \
-		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $<.corpus $(wildcard tests/fuzz/$*/)
+		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $<.corpus $(wildcard tests/fuzz/$*/) \
+		2>$<.log || { tail -n 60 $<.log; exit 1; }
+	@sed -n 's/^stat::number_of_executed_units: */$*: no finding, inputs: /p' $<.log
 
 bench: all
 	tests/bench/run
