@@ -29,7 +29,7 @@ UNFINISHED = "cudaenv install cudnn=8.9"
 
 
 def record(home: Path) -> list[str]:
-    env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "HISTFILE": "/dev/null",
+    env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "HISTFILE": "",
            "CUDAENV_MIRROR": os.environ["CUDAENV_MIRROR"]}
 
     def run(*command: str) -> str:

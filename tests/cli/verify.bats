@@ -220,5 +220,5 @@ repairs() {
         cudaenv versions --bare
         cudaenv exec 12.1 -- cuda-gdb"
     assert_success
-    assert_output 12.1.1 12.4.1
+    assert_output 12.1.1 12.4.1 cudnn=8.9.7
 }

@@ -144,7 +144,8 @@ class Handler(server.Handler):
         self.hang_up()
 
     def answer_endless(self):
-        self.answer_unsized()
+        """Has none of the file: a client that has all the right bytes may stop and succeed."""
+        self.answer_unsized("0")
         while True:
             self.wfile.write(bytes(1 << 16))
 
