@@ -28,7 +28,7 @@ function cudaenv {
     # Only for a new selection: the hook would take the CC of `CC=gcc cudaenv ...` for the shell's.
     if [[ $("$_cudaenv_shim" bash 2>/dev/null || :) != "$_cudaenv_before" ]]; then
         case ${1-} in
-        local | uninstall) _cudaenv_hook 2>/dev/null ;; # they have said what is missing
+        install | local | uninstall) _cudaenv_hook 2>/dev/null ;; # they say what they did
         *) _cudaenv_hook ;;
         esac
     fi

@@ -35,7 +35,7 @@ function cudaenv
     set -l _cudaenv_after ($_cudaenv_shim fish 2>/dev/null)
     if test "$_cudaenv_after" != "$_cudaenv_before"
         switch "$argv[1]"
-            case local uninstall # they have said what is missing
+            case install local uninstall # they say what they did
                 _cudaenv_update 2>/dev/null
             case '*'
                 _cudaenv_update

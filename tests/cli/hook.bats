@@ -91,6 +91,14 @@ in_each_shell() {
         -- refused "Usage: cudaenv shell [WORDS]" "$OTHER"
 }
 
+@test "an install into another root does not make the hook complain about this folder's pin" {
+    for shell in bash zsh fish; do
+        try in_shell $shell 'cd new' "CUDAENV_ROOT=$SANDBOX/$shell cudaenv install 12.4" 'printenv CUDA_HOME'
+        assert_output "$NEW"
+        refute_contains "$stderr" "error:"
+    done
+}
+
 @test "shell without the hook says what to do" {
     try cudaenv shell 12.4
     assert_error 1 "needs the shell hook" 'eval "$(cudaenv env 12.4)"'
