@@ -121,10 +121,16 @@ static void add_selection(struct text *file, const struct module *module)
         add_command(file, "append-path", "CUDAENV_SHARED", *root);
 }
 
+const char *modulefile_header(const char *name)
+{
+    return str_concat("#%Module1.0\n# ", name,
+                      " is written by `cudaenv modulefiles`, which replaces it.\n");
+}
+
 const char *modulefile_text(const struct context *context, const struct module *module)
 {
     struct text file = { 0 };
-    text_addf(&file, "%smodule-whatis %s\nconflict %s\n", MODULEFILE_HEADER,
+    text_addf(&file, "%smodule-whatis %s\nconflict %s\n", modulefile_header(module->name),
               tcl_word(module->title), path_parent(module->name));
     if (module->parent)
         text_addf(&file, "prereq %s\n", tcl_word(module->parent->name));

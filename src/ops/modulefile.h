@@ -3,9 +3,6 @@
 
 #include "select/selection.h"
 
-/* How every file of ours begins. */
-#define MODULEFILE_HEADER "#%Module1.0\n# Written by `cudaenv modulefiles`, which replaces it.\n"
-
 struct module {
     const char *name; /* "cuda/12.4.1" */
     const char *title;
@@ -17,5 +14,8 @@ struct module {
 
 /* For the roots and the modules' folder: fails for a path that would not be loaded as it is. */
 int modulefile_check_path(const char *path, struct error *err);
+
+/* How our file for that module begins. With the name in it, a site's copy is not taken for ours. */
+NEVER_NULL const char *modulefile_header(const char *name);
 
 NEVER_NULL const char *modulefile_text(const struct context *context, const struct module *module);

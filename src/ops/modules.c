@@ -22,7 +22,8 @@ struct writer {
 static bool is_ours(const char *path)
 {
     const char *text = file_text(path, MODULE_LIMIT);
-    return text && str_starts(text, MODULEFILE_HEADER);
+    const char *name = path_join(path_name(path_parent(path)), path_name(path));
+    return text && str_starts(text, modulefile_header(name));
 }
 
 static int save(struct writer *writer, const char *folder, const struct module *module,

@@ -42,6 +42,16 @@ load helper
     assert_equal "$(readlink modules/cuda/default)" 12.1.1
 }
 
+@test "a module that the site copied to a name of its own stays" {
+    given_installed 12.4
+    cudaenv modulefiles modules
+    cp modules/cuda/12.4.1 modules/cuda/12.4-site
+    echo 'setenv SITE 1' >>modules/cuda/12.4-site
+    before=$(snapshot modules)
+    cudaenv modulefiles modules
+    assert_equal "$(snapshot modules)" "$before"
+}
+
 @test "a toolkit that two roots have gets one module" {
     CUDAENV_ROOT=$HOME/site given_installed 12.4
     given_installed 12.4
